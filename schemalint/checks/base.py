@@ -1,0 +1,175 @@
+"""What every check is made of: a condition, its wording, and its rewrite."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, Self
+
+from schemalint.findings import Fault, Path, Severity
+from schemalint.schema.values import Object, Schema
+from schemalint.targets.facts import Fact, Site
+from schemalint.targets.target import Target
+
+if TYPE_CHECKING:
+    from schemalint.engine.codecs import Codec
+    from schemalint.engine.rewrite import Rewrite
+    from schemalint.engine.walk import Walk
+
+# What a change does to the calls that a schema accepts. The flags combine.
+SAME = 1
+WIDER = 2
+NARROWER = 4
+RESHAPED = 8
+REJECTED = 16
+"""The fault stays, and the provider will refuse the request."""
+ALTERED = WIDER | NARROWER | RESHAPED
+
+_CONSEQUENCES = {
+    "rejected": "The request is rejected.",
+    "dropped": "It is dropped before the model sees it.",
+    "ignored": "It is accepted but not enforced.",
+}
+
+
+class Change:
+    """What a rewrite did. With `node`, the walk starts again on that in place of the node it had."""
+
+    __slots__ = ("codec", "effect", "followed", "node", "remedy")
+
+    def __init__(
+        self,
+        effect: int,
+        remedy: str,
+        node: Schema | None = None,
+        codec: Codec | None = None,
+        followed: Sequence[str] = (),
+    ) -> None:
+        self.effect = effect
+        self.remedy = remedy
+        self.node = node
+        self.codec = codec
+        self.followed = followed
+        """The references that were written out to make `node`."""
+
+
+class Check:
+    """One rule, bound to one fact at one kind of node. The docstring is the rule's documentation."""
+
+    name: ClassVar[str]
+    is_late: ClassVar[bool] = False
+    """Whether the rewrite needs the node's subschemas to be in their final form."""
+
+    def __init__(self, target: Target, site: Site, fact: Fact) -> None:
+        self.target = target
+        self.site = site
+        self.fact = fact
+
+    @classmethod
+    def watches(cls, site: Site) -> bool:
+        return True
+
+    @classmethod
+    def fallback(cls, target: Target, site: Site, rewriting: bool) -> Fact | None:
+        """A stand-in fact, for a check that also runs where the target states none."""
+        return None
+
+    @classmethod
+    def planned(cls, target: Target, site: Site, rewriting: bool) -> Iterable[Self]:
+        if not cls.watches(site):
+            return ()
+        facts = [*target.at(cls.name, site), cls.fallback(target, site, rewriting)]
+        return [cls(target, site, fact) for fact in facts if fact]
+
+    def find(self, node: Object, walk: Walk) -> Any:
+        """The condition. Anything truthy is a hit, and is handed to `describe` and `fix`."""
+        return True
+
+    def describe(self, node: Object, found: Any, walk: Walk) -> Iterable[Fault]:
+        raise NotImplementedError
+
+    def fix(self, node: Object, found: Any, walk: Rewrite) -> Change:
+        """Rewrite `node`, a shallow copy that the walk owns."""
+        raise NotImplementedError
+
+    def preview(self, node: Object, fault: Fault) -> None:
+        """Do to a node as written what the provider does to it."""
+        if fault.outcome in ("dropped", "ignored") and len(fault.steps) == 1:
+            node.pop(str(fault.steps[0]), None)
+
+    def fault(
+        self,
+        keyword: str | None,
+        problem: str,
+        steps: Path | None = None,
+        harm: Severity = "warning",
+        fact: Fact | None = None,
+    ) -> list[Fault]:
+        steps = steps if steps is not None else (keyword,) if keyword else ()
+        return [fault_from(fact or self.fact, self.name, keyword, problem, steps, harm)]
+
+    def stuck(self, fact: Fact | None = None) -> Change:
+        return Change(REJECTED * (fact or self.fact).fails_request, "Left as it is: mending it needs reshaping.")
+
+
+class KeywordCheck(Check):
+    """A check that takes over from `unsupported-keyword` for the keywords that it can rescue."""
+
+    keywords: ClassVar[frozenset[str]]
+
+    def __init__(self, target: Target, site: Site, facts: list[Fact], keyword: str) -> None:
+        super().__init__(target, site, facts[0])
+        self.facts = facts
+        self.keyword = keyword
+
+    @classmethod
+    def handles(cls, keyword: str) -> bool:
+        return keyword in cls.keywords
+
+    @classmethod
+    def planned(cls, target: Target, site: Site, rewriting: bool) -> Iterable[Self]:
+        for keyword in filter(cls.handles, site.keywords):
+            facts = [*target.refusals(keyword, site, rewriting), cls.fallback(target, site, rewriting)]
+            if any(facts):
+                yield cls(target, site, [fact for fact in facts if fact], keyword)
+
+    def find(self, node: Object, walk: Walk) -> Fact | None:
+        if self.keyword in node:
+            for fact in self.facts:
+                if not fact.is_conditional or fact.holds_for(self.keyword, node):
+                    return fact
+        return None
+
+    def describe(self, node: Object, found: Fact, walk: Walk) -> Iterable[Fault]:
+        harm, detail = self.harm(node, walk)
+        verb = {"rejected": "is not accepted", "rewritten": "stands in the way of other rewrites"}
+        problem = f"`{self.keyword}` {verb.get(found.outcome, 'is ' + found.outcome)}"
+        if found.outcome in ("dropped", "ignored") and detail:
+            problem += f", so {detail}"
+        if found.is_conditional and "note" in found.options:
+            problem += f" ({found.options['note'].rstrip('.')})"
+        return [fault_from(found, self.name, self.keyword, problem + ".", (self.keyword,), harm, is_told=True)]
+
+    def harm(self, node: Object, walk: Walk) -> tuple[Severity, str | None]:
+        """How much it matters if the keyword has no effect, and why."""
+        raise NotImplementedError
+
+
+def fault_from(
+    fact: Fact,
+    rule: str,
+    keyword: str | None,
+    problem: str,
+    steps: Path = (),
+    harm: Severity = "warning",
+    is_told: bool = False,
+) -> Fault:
+    """`harm` is the severity where the request goes through. `is_told` if `problem` names the outcome."""
+    severity: Severity = "error" if fact.outcome == "rejected" else harm
+    if fact.outcome in _CONSEQUENCES and (not is_told or fact.outcome == "rejected"):
+        problem += " " + _CONSEQUENCES[fact.outcome]
+    if fact.is_weak:
+        severity = "warning" if severity == "error" else severity
+        if fact.source:
+            problem = problem.replace("request is rejected", "request may be rejected")
+            problem += " The evidence conflicts." if fact.get("conflict") else " The evidence is weak."
+    return Fault(rule, severity, fact.outcome, keyword, problem, steps, fact.source)

@@ -1,0 +1,69 @@
+"""Bounds on numbers and sizes."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING
+
+from schemalint.checks.base import SAME, Change, KeywordCheck
+from schemalint.checks.keyword import REMOVED, harm_of_losing, strip
+from schemalint.findings import Severity
+from schemalint.schema.drafts import EXCLUSIVE
+from schemalint.schema.keywords import is_inert, words
+from schemalint.schema.values import Json, Object
+from schemalint.targets.facts import Fact
+
+if TYPE_CHECKING:
+    from schemalint.engine.rewrite import Rewrite
+    from schemalint.engine.walk import Walk
+
+
+class UnsupportedBound(KeywordCheck):
+    """The target does not take a bound, or not with this value.
+
+    `transform` uses the nearest bound that the target does take. On an integer, `"exclusiveMinimum":
+    0` becomes `"minimum": 1`, which is exact. On a number it becomes `"minimum": 0` and the hint
+    "Greater than 0." A `minItems` above the target's ceiling is lowered to the ceiling.
+    """
+
+    name = "unsupported-bound"
+    keywords = words("minimum maximum exclusiveMinimum exclusiveMaximum minItems")
+
+    def harm(self, node: Object, walk: Walk) -> tuple[Severity, str | None]:
+        return ("note", None) if self._is_redundant(node) else harm_of_losing(self.keyword, node, walk)
+
+    def fix(self, node: Object, found: Fact, walk: Rewrite) -> Change:
+        keyword, value = self.keyword, node[self.keyword]
+        if is_inert(keyword, node) or self._is_redundant(node):
+            del node[keyword]
+            return REMOVED
+        nearest = EXCLUSIVE.get(keyword, keyword)
+        is_lower = nearest != "maximum"
+        is_exact = keyword != "minItems" and set(self.site.types) - {"null"} == {"integer"}
+        if keyword == "minItems":
+            value = found.get("above", 0)
+        elif is_exact and keyword in EXCLUSIVE:
+            value = math.floor(value) + 1 if is_lower else math.ceil(value) - 1
+        elif is_exact:
+            value = math.ceil(value) if is_lower else math.floor(value)
+        if not self._takes(nearest, value) or (nearest == keyword and not value and not is_exact):
+            return strip(keyword, node, walk)
+        if is_exact:
+            del node[keyword]
+            change = Change(SAME, f"Rewritten as `{nearest}: {value}`.")
+        else:
+            change = strip(keyword, node, walk)
+        node[nearest] = (max if is_lower else min)(value, node.get(nearest, value))
+        return change
+
+    def _takes(self, keyword: str, value: Json) -> bool:
+        facts = self.target.refusals(keyword, self.site)
+        return not any(fact.holds_for(keyword, {keyword: value}) for fact in facts)
+
+    def _is_redundant(self, node: Object) -> bool:
+        """Whether an inclusive bound beside an exclusive one is the tighter."""
+        inclusive = EXCLUSIVE.get(self.keyword, "")
+        if inclusive not in node or isinstance(node[self.keyword], bool):
+            return False
+        low, high = (self.keyword, inclusive) if inclusive == "minimum" else (inclusive, self.keyword)
+        return bool(node[low] < node[high])

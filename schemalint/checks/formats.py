@@ -1,0 +1,62 @@
+"""Values of `format`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from schemalint.checks.base import NARROWER, SAME, Change, Check, fault_from
+from schemalint.checks.keyword import strip
+from schemalint.findings import Fault
+from schemalint.schema.values import Object, show
+from schemalint.targets.facts import Site
+
+if TYPE_CHECKING:
+    from schemalint.engine.rewrite import Rewrite
+    from schemalint.engine.walk import Walk
+
+_INTEGER_FORMATS = {
+    "int8": ("int32", -(2**7), 2**7 - 1),
+    "int16": ("int32", -(2**15), 2**15 - 1),
+    "uint8": ("int32", 0, 2**8 - 1),
+    "uint16": ("int32", 0, 2**16 - 1),
+    "uint32": ("int64", 0, 2**32 - 1),
+}
+_SYNONYMS = {"float32": "float", "float64": "double", "base64": "byte", "datetime": "date-time"}
+
+
+class UnsupportedFormat(Check):
+    """The target reads only some values of `format`.
+
+    `transform` uses a listed format where that says the same: `uint8` becomes `int32` with the
+    bounds 0 and 255. Any other format moves into the description, as "Format: email."
+    """
+
+    name = "unsupported-format"
+
+    @classmethod
+    def watches(cls, site: Site) -> bool:
+        return site.has("format")
+
+    def find(self, node: Object, walk: Walk) -> bool:
+        return "format" in node and self.fact.covers(node["format"])
+
+    def describe(self, node: Object, found: bool, walk: Walk) -> Iterable[Fault]:
+        verb = "not accepted" if self.fact.outcome == "rejected" else self.fact.outcome
+        problem = f"The format {show(node['format'])} is {verb}."
+        return [fault_from(self.fact, self.name, "format", problem, ("format",), is_told=True)]
+
+    def fix(self, node: Object, found: bool, walk: Rewrite) -> Change:
+        name = node["format"]
+        if name in _SYNONYMS and self._reads(_SYNONYMS[name]):
+            node["format"] = _SYNONYMS[name]
+            return Change(SAME, f"Rewritten as {_SYNONYMS[name]}.")
+        if name in _INTEGER_FORMATS and "integer" in self.site.types and self._reads(_INTEGER_FORMATS[name][0]):
+            wider, least, most = _INTEGER_FORMATS[name]
+            bounds = {"minimum": max(least, node.get("minimum", least)), "maximum": min(most, node.get("maximum", most))}
+            remedy = f"Rewritten as {wider} from {bounds['minimum']} to {bounds['maximum']}."
+            return Change(NARROWER, remedy, node | {"format": wider} | bounds)
+        return strip("format", node, walk)
+
+    def _reads(self, name: str) -> bool:
+        return not any(fact.covers(name) for fact in self.target.at(self.name, self.site))

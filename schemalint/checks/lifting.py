@@ -1,0 +1,116 @@
+"""Declares on an object the properties that only its branches or conditions declare.
+
+A model cannot send what it never sees, and a closed object would forbid it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from schemalint.schema.keywords import IN_PLACE, accepts_anything, choices, declared_types, subschemas, types_of
+from schemalint.schema.merging import both, conjuncts, merge, schema_of_property
+from schemalint.schema.node import placed_like
+from schemalint.schema.values import Object, Schema, identity
+
+if TYPE_CHECKING:
+    from schemalint.engine.rewrite import Rewrite
+
+
+def lift(node: Object, alternatives: list[Schema], walk: Rewrite) -> list[str]:
+    """Widen `node` so that it shows what the alternatives declare. One of them always holds.
+
+    Returns the references that were followed.
+    """
+    followed: dict[str, None] = {}
+    branches = [flat for each in alternatives if (flat := _flat(each, walk, followed)) is not None]
+    seen: dict[int, Schema] = {}
+    parts = [part for branch in branches for part in _parts(branch, walk, followed, seen)]
+    if "type" not in node and branches and all("type" in branch for branch in branches):
+        types = list(dict.fromkeys(name for branch in branches for name in declared_types(branch)))
+        node["type"] = types[0] if len(types) == 1 else types
+    types = declared_types(node)
+    if not types or "object" in types:
+        _lift_properties(node, branches, parts, walk)
+    if walk.target.closes_objects and isinstance(node.get("items"), dict):
+        node["items"] = _with_maybes(node["items"], [part["items"] for part in parts if "items" in part])
+    return list(followed)
+
+
+def _lift_properties(node: Object, branches: list[Object], parts: list[Object], walk: Rewrite) -> None:
+    declared: dict[str, list[Schema]] = {}
+    for part in parts:
+        for name, schema in part.get("properties", {}).items():
+            declared.setdefault(name, []).extend([schema] * (schema is not False))
+    closes = walk.target.closes_objects
+    if closes:
+        for name in (name for part in parts for name in part.get("required", ())):
+            declared[name] = declared.get(name) or [True]
+    own = node.get("properties", {})
+    properties = dict(own)
+    for name, schemas in declared.items():
+        allowed = schema_of_property(node, name)
+        if allowed is False or not schemas:
+            continue
+        is_everywhere = all(name in b.get("properties", ()) or schema_of_property(b, name) is False for b in branches)
+        if name in own:
+            if is_everywhere and all(isinstance(s, dict) and choices(s) for s in schemas):
+                properties[name] = both(own[name], _either(schemas))
+            elif closes:
+                properties[name] = _with_maybes(own[name], schemas)
+        elif is_everywhere or (closes and not any(_asks_for_more(branch) for branch in branches)):
+            properties[name] = both(allowed, _either(schemas))
+        elif not accepts_anything(allowed):
+            properties[name] = allowed
+        elif walk.options.reshape or not walk.target.needs_types:
+            properties[name] = {"anyOf": [_either(schemas), {}]}
+    is_free_form = not own and walk.position != "root" and not all(b.get("properties") for b in branches)
+    if closes and (is_free_form or any(map(_asks_for_more, parts))):
+        node.setdefault("additionalProperties", True)
+    if properties:
+        node["properties"] = properties
+        always = [n for n in properties if branches and all(n in b.get("required", ()) for b in branches)]
+        if always:
+            node["required"] = list(dict.fromkeys([*node.get("required", ()), *always]))
+
+
+def _asks_for_more(node: Object) -> bool:
+    return node.get("additionalProperties", False) is not False or "patternProperties" in node
+
+
+def _with_maybes(own: Schema, refinements: list[Schema]) -> Schema:
+    """Attach refinements under a lone `then`, which has no effect but is lifted in its turn."""
+    for refinement in refinements:
+        if isinstance(refinement, dict) and refinement.keys() & {"properties", "items", *IN_PLACE - {"not"}}:
+            own = both(own, {"then": refinement})
+    return own
+
+
+def _either(schemas: list[Schema]) -> Schema:
+    distinct = list({identity(schema): schema for schema in schemas}.values())
+    if len(distinct) == 1:
+        return distinct[0]
+    lists = [choices(schema) if isinstance(schema, dict) and "description" not in schema else None for schema in distinct]
+    if not all(lists):
+        return {"anyOf": distinct}
+    values = list({identity(value): value for each in lists for value in each or ()}.values())
+    types = types_of(values)
+    return placed_like({"type": types[0] if len(types) == 1 else types, "enum": values}, distinct[0])
+
+
+def _flat(schema: Schema, walk: Rewrite, followed: dict[str, None]) -> Object | None:
+    if isinstance(schema, dict):
+        parts, references = conjuncts(schema, walk.definitions)
+        followed.update(dict.fromkeys(references))
+        schema = merge(parts)[0]
+    return schema if isinstance(schema, dict) else {} if schema else None
+
+
+def _parts(node: Object, walk: Rewrite, followed: dict[str, None], seen: dict[int, Schema]) -> Iterator[Object]:
+    """A node, and every schema that may apply to the same value through it."""
+    yield node
+    for steps, child in subschemas(node):
+        if steps[0] in IN_PLACE and steps[0] not in ("not", "if") and id(child) not in seen:
+            seen[id(child)] = child
+            if flat := _flat(child, walk, followed):
+                yield from _parts(flat, walk, followed, seen)

@@ -1,0 +1,133 @@
+"""What a target demands of every object."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from schemalint.checks.base import NARROWER, SAME, Change, Check
+from schemalint.checks.enums import as_labels
+from schemalint.checks.maps import reshape_open_object
+from schemalint.findings import Fault
+from schemalint.schema.values import Object
+from schemalint.targets.facts import Site
+
+if TYPE_CHECKING:
+    from schemalint.engine.rewrite import Rewrite
+    from schemalint.engine.walk import Walk
+
+_CLOSED = Change(NARROWER, "Added `additionalProperties: false`.")
+
+
+class OpenObject(Check):
+    """The target needs `additionalProperties: false` on every object.
+
+    `transform` adds it, unless the author asked for undeclared keys. Then a typed map becomes a list
+    of key and value pairs and a free-form object becomes JSON text; `restore` turns both back.
+    """
+
+    name = "open-object"
+
+    @classmethod
+    def watches(cls, site: Site) -> bool:
+        return "object" in site.types
+
+    def find(self, node: Object, walk: Walk) -> bool:
+        if node.get("additionalProperties") is False:
+            return False
+        return not self.fact.is_conditional or self.fact.holds_for("additionalProperties", node)
+
+    def describe(self, node: Object, found: bool, walk: Walk) -> Iterable[Fault]:
+        keyword = "additionalProperties"
+        if keyword in node:
+            return self.fault(keyword, "`additionalProperties` must be `false`.")
+        if self.fact.outcome == "misread":
+            return self.fault(keyword, "`additionalProperties: false` is filled in.", (), "note")
+        return self.fault(keyword, "This object lacks `additionalProperties: false`.", ())
+
+    def preview(self, node: Object, fault: Fault) -> None:
+        if fault.outcome == "misread":
+            node["additionalProperties"] = False
+
+    def fix(self, node: Object, found: bool, walk: Rewrite) -> Change:
+        is_free_form = not node.get("properties") and self.site.position != "root"
+        if not (is_free_form or "additionalProperties" in node or "patternProperties" in node):
+            node["additionalProperties"] = False
+            return _CLOSED
+        walk.read()
+        return reshape_open_object(node, walk) if walk.options.reshape else self.stuck()
+
+
+class ClosedByDefault(Check):
+    """The target takes an object to be closed unless it says otherwise.
+
+    A free-form object can then only be `{}`. `transform` adds `additionalProperties: true`.
+    """
+
+    name = "closed-by-default"
+
+    @classmethod
+    def watches(cls, site: Site) -> bool:
+        return "object" in site.types and site.position != "root" and not site.has("additionalProperties")
+
+    def find(self, node: Object, walk: Walk) -> bool:
+        return not node.get("properties") and not node.keys() & {"anyOf", "oneOf", "allOf", "additionalProperties"}
+
+    def describe(self, node: Object, found: bool, walk: Walk) -> Iterable[Fault]:
+        problem = "This free-form object is read as closed, so the model can only send `{}`."
+        return self.fault("additionalProperties", problem, (), "error")
+
+    def fix(self, node: Object, found: bool, walk: Rewrite) -> Change:
+        return Change(SAME, "Added `additionalProperties: true`.", node | {"additionalProperties": True})
+
+
+class EmptyObject(Check):
+    """The target does not take a nested object that declares no properties.
+
+    `transform` sends a typed map as key and value pairs and a free-form object as JSON text.
+    """
+
+    name = "empty-object"
+
+    @classmethod
+    def watches(cls, site: Site) -> bool:
+        return "object" in site.types and site.position != "root"
+
+    def find(self, node: Object, walk: Walk) -> bool:
+        return not node.get("properties")
+
+    def describe(self, node: Object, found: bool, walk: Walk) -> Iterable[Fault]:
+        return self.fault("properties", "This object declares no properties.", ())
+
+    def fix(self, node: Object, found: bool, walk: Rewrite) -> Change:
+        if not walk.options.reshape:
+            return self.stuck()
+        walk.read()
+        if node.get("additionalProperties") is False and not node.get("patternProperties"):
+            return as_labels(node | {"enum": [{}]}, walk)
+        return reshape_open_object(node, walk)
+
+
+class MissingProperties(Check):
+    """The target needs `properties` on an object, even one that has none.
+
+    `transform` adds `"properties": {}`.
+    """
+
+    name = "missing-properties"
+
+    @classmethod
+    def watches(cls, site: Site) -> bool:
+        return "object" in site.types and not site.has("properties")
+
+    def describe(self, node: Object, found: bool, walk: Walk) -> Iterable[Fault]:
+        is_filled = self.fact.outcome == "misread"
+        problem = "An empty `properties` is filled in." if is_filled else "This object has no `properties`."
+        return self.fault("properties", problem, (), "note")
+
+    def preview(self, node: Object, fault: Fault) -> None:
+        if fault.outcome == "misread":
+            node["properties"] = {}
+
+    def fix(self, node: Object, found: bool, walk: Rewrite) -> Change:
+        return Change(SAME, "Added an empty `properties`.", node | {"properties": {}})

@@ -1,0 +1,56 @@
+"""Regular expressions that a target's engine cannot run."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from schemalint.checks.base import SAME, Change, Check
+from schemalint.checks.keyword import strip
+from schemalint.checks.maps import strip_pattern_properties
+from schemalint.findings import Fault, Path
+from schemalint.schema.patterns import FEATURES, anchored, features_of
+from schemalint.schema.values import Object
+from schemalint.targets.facts import Site
+
+if TYPE_CHECKING:
+    from schemalint.engine.rewrite import Rewrite
+    from schemalint.engine.walk import Walk
+
+Uses = list[tuple[Path, list[str]]]
+
+
+class UnsupportedPattern(Check):
+    """A regular expression uses a feature that the target's engine lacks, such as lookahead.
+
+    `transform` moves the pattern into the description, and `restore` still enforces it. Where a
+    target matches the whole string, an unanchored pattern gets wildcards at its open ends instead.
+    """
+
+    name = "unsupported-pattern"
+
+    @classmethod
+    def watches(cls, site: Site) -> bool:
+        return site.has("pattern", "patternProperties")
+
+    def find(self, node: Object, walk: Walk) -> Uses:
+        written: list[tuple[Path, str]] = [(("pattern",), node["pattern"])] if "pattern" in node else []
+        if self.fact.outcome == "rejected":
+            written += [(("patternProperties", key), key) for key in node.get("patternProperties", ())]
+        refused = self.fact.options["features"]
+        return [(steps, used) for steps, text in written if (used := [f for f in refused if f in features_of(text)])]
+
+    def describe(self, node: Object, found: Uses, walk: Walk) -> Iterable[Fault]:
+        for steps, used in found:
+            problem = f"The pattern has {' and '.join(FEATURES[feature] for feature in used)}."
+            if self.fact.outcome == "misread":
+                problem += " It is matched against the whole string, which refuses valid values."
+            yield from self.fault(str(steps[0]), problem, steps)
+
+    def fix(self, node: Object, found: Uses, walk: Rewrite) -> Change:
+        if found[0] == (("pattern",), ["unanchored"]) and self.fact.outcome == "misread":
+            return Change(SAME, "Anchored, with wildcards.", node | {"pattern": anchored(node["pattern"])})
+        change = strip("pattern", node, walk) if found[0][0] == ("pattern",) else None
+        if found[-1][0] != ("pattern",) or change is None:
+            return strip_pattern_properties(node, walk)
+        return change

@@ -1,0 +1,101 @@
+"""The shape of the root."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from schemalint.checks.base import NARROWER, RESHAPED, Change, Check, KeywordCheck
+from schemalint.checks.unions import distribute, fold
+from schemalint.engine.codecs import Boxed
+from schemalint.findings import Fault, Severity
+from schemalint.schema.keywords import TYPES, words
+from schemalint.schema.overlap import Overlap
+from schemalint.schema.values import Object, show
+from schemalint.targets.facts import CONVENTION, PREREQUISITE, Fact, Site
+from schemalint.targets.target import Target
+
+if TYPE_CHECKING:
+    from schemalint.engine.rewrite import Rewrite
+    from schemalint.engine.walk import Walk
+
+
+def wrap(node: Object) -> Change:
+    node.pop("$schema", None)
+    wrapper = {"type": "object", "properties": {"value": node}, "required": ["value"]}
+    return Change(RESHAPED, "Wrapped in the one property `value`.", wrapper, Boxed("value"))
+
+
+def _is_object_in_effect(node: Object, walk: Walk) -> bool:
+    """Arguments are an object, so a root that allows one and asks for nothing else is one."""
+    types = Overlap(walk.definitions).types(walk.canonical(node))
+    is_open = len(types) == len(TYPES) and not node.keys() & {"items", "prefixItems"}
+    return "object" in types and not node.keys() & {"enum", "const"} and (is_open or types <= {"object", "null"})
+
+
+class RootType(Check):
+    """The root does not say `"type": "object"`, though a call's arguments always are one.
+
+    `transform` adds the type where it is only missing. Any other root, such as an array, is wrapped
+    in one property, which `restore` unwraps.
+    """
+
+    name = "root-type"
+
+    @classmethod
+    def watches(cls, site: Site) -> bool:
+        return site.position == "root" and site.kind != "object"
+
+    @classmethod
+    def fallback(cls, target: Target, site: Site, rewriting: bool) -> Fact | None:
+        return None if target.all(cls.name) and not rewriting else CONVENTION
+
+    def find(self, node: Object, walk: Walk) -> bool:
+        branches = node.get("anyOf") or node.get("oneOf")
+        return not (self.fact.get("object_unions") and branches and all(map(_is_object_branch, branches)))
+
+    def describe(self, node: Object, found: bool, walk: Walk) -> Iterable[Fault]:
+        if "type" in node:
+            return self.fault("type", f"The root's type is {show(node['type'])}; it must be \"object\".")
+        return self.fault("type", 'The root lacks `"type": "object"`.', ())
+
+    def fix(self, node: Object, found: bool, walk: Rewrite) -> Change:
+        if _is_object_in_effect(node, walk):
+            return Change(NARROWER, 'Set `"type": "object"`.', {"type": "object"} | node | {"type": "object"})
+        return wrap(node) if walk.options.reshape else self.stuck()
+
+
+def _is_object_branch(branch: Object | bool) -> bool:
+    return isinstance(branch, dict) and branch.get("type", "properties" in branch and "object") == "object"
+
+
+class RootUnion(KeywordCheck):
+    """The target does not take `anyOf` or `oneOf` at the root.
+
+    With reshaping, `transform` wraps the union in one property, which `restore` unwraps. Without
+    it, or where the root has properties of its own, it declares every branch's properties on the
+    root and says the choice in the description.
+    """
+
+    name = "root-union"
+    keywords = words("anyOf")
+
+    @classmethod
+    def fallback(cls, target: Target, site: Site, rewriting: bool) -> Fact | None:
+        must_stand_alone = target.is_rigid or target.all("union-siblings")
+        return PREREQUISITE if rewriting and site.position == "root" and must_stand_alone else None
+
+    def find(self, node: Object, walk: Walk) -> Fact | None:
+        fact = super().find(node, walk)
+        return None if fact and fact.get("object_unions") and all(map(_is_object_branch, node["anyOf"])) else fact
+
+    def harm(self, node: Object, walk: Walk) -> tuple[Severity, str | None]:
+        return "warning" if "properties" in node else "error", "the model never sees the alternatives"
+
+    def fix(self, node: Object, found: Fact, walk: Rewrite) -> Change:
+        if self.site.position != "root":
+            return distribute(node, [], walk)
+        is_object = _is_object_in_effect(node, walk)
+        if walk.options.reshape and not (is_object and node.get("properties")):
+            return wrap(node | {"type": "object"} if is_object else node)
+        return fold(node, walk) if is_object else self.stuck(found)

@@ -1,0 +1,186 @@
+"""`type`: missing, a list, null, or a boolean schema that has none."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from schemalint.checks.base import SAME, WIDER, Change, Check
+from schemalint.checks.json_text import as_json_text
+from schemalint.checks.unions import splice_nested_unions
+from schemalint.findings import Fault
+from schemalint.schema.keywords import (
+    BY_TYPE,
+    CONSTRAINTS,
+    TYPE_SPECIFIC,
+    choices,
+    declared_types,
+    types_of,
+)
+from schemalint.schema.values import Object, copy, has_type
+from schemalint.targets.facts import PREREQUISITE, Fact, Site
+from schemalint.targets.target import Target
+
+if TYPE_CHECKING:
+    from schemalint.engine.rewrite import Rewrite
+    from schemalint.engine.walk import Walk
+
+
+def split_by_type(node: Object, groups: list[list[str]], target: Target) -> Object:
+    """The same schema as a union, with one branch for each group of types."""
+    values = choices(node)
+    wording = {k: v for k, v in node.items() if k not in CONSTRAINTS and k != "format"}
+    branches: list[Object] = []
+    for types in groups:
+        own = frozenset[str]().union(*(BY_TYPE[name] for name in types))
+        branch = {k: v for k, v in node.items() if k not in wording and (k in own or k not in TYPE_SPECIFIC)}
+        branch["type"] = types[0] if len(types) == 1 else types
+        if not {"string", "number", "integer"} & {*types}:
+            branch.pop("format", None)
+        if values is not None:
+            fitting = [value for value in values if has_type(value, types)]
+            if not fitting:
+                continue
+            if types == ["null"]:
+                branch = {"type": "null"}
+            elif "const" not in branch:
+                branch["enum"] = fitting
+        branches.append(branch)
+    if target.spells_nullable and len(branches) == 2 and {"type": "null"} in branches:
+        branches.remove({"type": "null"})
+        wording["nullable"] = True
+    return branches[0] | wording if len(branches) == 1 else {"anyOf": branches or [False], **wording}
+
+
+class TypeList(Check):
+    """The target does not take a list of types, or not with these members or neighbours.
+
+    `transform` writes a union with one branch for each type, or `nullable` where that is the
+    target's spelling. Both accept the same values.
+    """
+
+    name = "type-list"
+
+    @classmethod
+    def watches(cls, site: Site) -> bool:
+        return site.kind == "list" and site.position != "root"
+
+    @classmethod
+    def fallback(cls, target: Target, site: Site, rewriting: bool) -> Fact | None:
+        if not rewriting:
+            return None
+        refusals = [fact for keyword in site.keywords for fact in target.refusals(keyword, site)]
+        splitting_helps = any("list" in fact.get("on", ()) for fact in refusals)
+        may_be_reshaped = target.is_rigid and bool({"object", "array"} & {*site.types})
+        return PREREQUISITE if splitting_helps or may_be_reshaped else None
+
+    def find(self, node: Object, walk: Walk) -> bool:
+        return any(name in self.site.types for name in self.fact.get("members", self.site.types))
+
+    def describe(self, node: Object, found: bool, walk: Walk) -> Iterable[Fault]:
+        beside = [f"`{keyword}`" for keyword in self.fact.get("beside", ()) if keyword in node]
+        return self.fault("type", f"`type` is a list{' beside ' + ', '.join(beside) if beside else ''}.")
+
+    def fix(self, node: Object, found: bool, walk: Rewrite) -> Change:
+        walk.read()
+        groups = [[name] for name in self.site.types if name != "integer" or "number" not in self.site.types]
+        return Change(SAME, "Split by type.", split_by_type(node, groups, self.target))
+
+
+class MissingType(Check):
+    """The target needs a `type` on every schema.
+
+    `transform` takes it from `enum` or `const`. It never guesses one: a schema that accepts any
+    value becomes a string that holds JSON text, which `restore` parses.
+    """
+
+    name = "missing-type"
+
+    @classmethod
+    def watches(cls, site: Site) -> bool:
+        return site.kind == "untyped" and site.position in ("property", "item", "branch", "definition")
+
+    def describe(self, node: Object, found: bool, walk: Walk) -> Iterable[Fault]:
+        return self.fault("type", "This schema has no `type`.", ())
+
+    def fix(self, node: Object, found: bool, walk: Rewrite) -> Change:
+        if (values := choices(node)) is not None:
+            types = types_of(values)
+            typed = {"type": types[0] if len(types) == 1 else types} | node
+            return Change(SAME, "Added the type of its values.", typed if values else False)
+        if not walk.options.reshape:
+            return self.stuck()
+        for keyword, name in (("properties", "object"), ("items", "array")):
+            if node.get(keyword):
+                walk.read()
+                typed = split_by_type(node, [[name]], self.target)
+                wording = {k: typed.pop(k) for k in list(typed) if k not in CONSTRAINTS}
+                others = {"not": {"type": name}, "description": f"Rarely needed: anything but an {name}."}
+                remedy = f"Split into an {name} and any other value."
+                is_exact = (CONSTRAINTS & node.keys()) <= BY_TYPE[name]
+                return Change(SAME if is_exact else WIDER, remedy, {"anyOf": [typed, others], **wording})
+        return as_json_text(node, walk)
+
+
+class BooleanSchema(Check):
+    """The target does not take `true` or `false` as a schema.
+
+    `transform` writes `{}` for `true`. It removes a property or a branch that is `false`, and ends
+    an array where its items are.
+    """
+
+    name = "boolean-schema"
+
+    @classmethod
+    def watches(cls, site: Site) -> bool:
+        return site.kind in ("true", "false")
+
+    def describe(self, node: Object, found: bool, walk: Walk) -> Iterable[Fault]:
+        return self.fault(None, f"This schema is the boolean `{self.site.kind}`.")
+
+    def fix(self, node: Object, found: bool, walk: Rewrite) -> Change:
+        if self.site.kind == "true":
+            return Change(SAME, "Rewritten as `{}`.", {})
+        return Change(SAME, "Removed, with what it describes.")
+
+
+class NullType(Check):
+    """The target has no null type; it spells null as `nullable`.
+
+    `transform` removes the null branch of a union and marks another branch `nullable`.
+    """
+
+    name = "null-type"
+    is_late = True
+
+    @classmethod
+    def watches(cls, site: Site) -> bool:
+        return site.has("anyOf") or (site.kind == "null" and site.position != "branch")
+
+    def find(self, node: Object, walk: Walk) -> bool:
+        return "null" in declared_types(node) or any(map(_is_null, node.get("anyOf", ())))
+
+    def describe(self, node: Object, found: bool, walk: Walk) -> Iterable[Fault]:
+        nulls = [("anyOf", index) for index, branch in enumerate(node.get("anyOf", ())) if _is_null(branch)]
+        return self.fault("type", "The type is null.", (*(nulls[0] if nulls else ()), "type"))
+
+    def fix(self, node: Object, found: bool, walk: Rewrite) -> Change:
+        if not self.target.spells_nullable:
+            return self.stuck()
+        if "anyOf" in node:
+            splice_nested_unions(node)
+        others = [branch for branch in node.pop("anyOf", ()) if not _is_null(branch)]
+        if not others:
+            node.update(type="string", nullable=True, maxLength=0)
+            walk.say(node, "always null")
+            return Change(WIDER, "Rewritten as a nullable string; `restore` takes only null.")
+        typed = next((branch for branch in others if "type" in branch), None)
+        if typed is None and "$ref" in others[0]:
+            typed = others[0] = copy(walk.finished_definition(others[0].pop("$ref"))) | others[0]
+        (typed or others[0])["nullable"] = True
+        node.update(others[0] if len(others) == 1 else {"anyOf": others})
+        return Change(SAME, "Rewritten as `nullable`.")
+
+
+def _is_null(schema: Object | bool) -> bool:
+    return isinstance(schema, dict) and schema.get("type") == "null"

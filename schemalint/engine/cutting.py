@@ -1,0 +1,65 @@
+"""Where a schema would be endless or too large, a part of it is left free. Every call stays possible."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from schemalint.checks.base import WIDER, Change
+from schemalint.checks.enums import loosen_choices
+from schemalint.schema import prose
+from schemalint.schema.keywords import HOLDS_SCHEMAS, TYPES, declared_types
+from schemalint.schema.node import placed_like
+from schemalint.schema.overlap import Overlap
+from schemalint.schema.values import Object
+from schemalint.targets.facts import Position, Site
+
+if TYPE_CHECKING:
+    from schemalint.engine.rewrite import Rewrite
+
+_LEFT_FREE = Change(WIDER, "Left free below this point; `restore` still checks it.")
+
+
+def bounded(walk: Rewrite, node: Object, followed: Sequence[str], position: Position) -> Object:
+    """A node that references were written out into, or its stub if that has gone on long enough."""
+    if HOLDS_SCHEMAS.isdisjoint(node):
+        return node
+    for reference in followed:
+        if walk.inlined.count(reference) >= walk.options.max_unroll:
+            name = reference.rpartition("/")[2]
+            cycle = [each.rpartition("/")[2] for each in walk.inlined[::-1]]
+            way = " > ".join([*reversed(cycle[: cycle.index(name) + 1]), name])
+            walk.report("recursion", "$ref", f"{way} is a cycle, and is cut here.", _LEFT_FREE, ("$ref",))
+            return _stub(walk, node, position, f"a {name}, with the same shape as the one that holds it")
+    is_too_deep = walk.object_depth >= walk.horizon or len(walk.inlined) >= 2 * walk.horizon + 1
+    return cut_for_size(walk, node, position) if is_too_deep and position != "root" else node
+
+
+def cut_for_size(walk: Rewrite, node: Object, position: Position) -> Object:
+    problem = "The schema is too large or too deep to be written out whole, and is cut here."
+    walk.report("size-limit", None, problem, _LEFT_FREE)
+    names = list(node.get("properties", ()))
+    return _stub(walk, node, position, f"keys: {', '.join(names[:20])}{', ...' * (len(names) > 20)}" * bool(names))
+
+
+def _stub(walk: Rewrite, node: Object, position: Position, phrase: str) -> Object:
+    stub = {keyword: node[keyword] for keyword in ("description", "nullable") if keyword in node}
+    possible = Overlap(walk.definitions).types(node)
+    types = declared_types(node) or [name for name in TYPES if name in possible]
+    if 0 < len(types) < (2 if walk.target.needs_types else len(TYPES)):
+        stub = {"type": types[0] if len(types) == 1 else types} | stub
+    if position == "root":
+        stub["additionalProperties"] = True
+    if walk.options.hints:
+        prose.add_hint(stub, phrase)
+    return placed_like(stub, node)
+
+
+def with_short_enum(walk: Rewrite, node: Object) -> Object:
+    """A plain copy of a node, without its `enum` if the target has no room for that."""
+    plain = dict(node)
+    if len(plain.get("enum", ())) > walk.longest_enum:
+        walk.site = Site("property", "untyped", (), ())
+        problem = f"The target has no room for this enum of {len(plain['enum']):,} values."
+        walk.report("size-limit", "enum", problem, loosen_choices(plain, walk), ("enum",))
+    return plain

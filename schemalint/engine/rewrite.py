@@ -1,0 +1,208 @@
+"""One pass of the rewrites over a schema: each node is mended, then its subschemas, then it is finished."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+from schemalint.checks.base import ALTERED, SAME, WIDER, Change, Check
+from schemalint.checks.keyword import REMOVED
+from schemalint.engine import children, cutting
+from schemalint.engine.codecs import Codec, chain
+from schemalint.engine.definitions import KeptDefinitions, MustInline
+from schemalint.engine.options import Options
+from schemalint.engine.plans import Plans
+from schemalint.engine.walk import Overflow, Unread, Walk
+from schemalint.findings import Fault, Path, Severity
+from schemalint.schema import prose
+from schemalint.schema.keywords import HOLDS_SCHEMAS
+from schemalint.schema.node import Node, placed, placed_like
+from schemalint.schema.overlap import Overlap
+from schemalint.schema.values import MAX_DEPTH, MAX_NODES, Json, Object, Schema, copy
+from schemalint.targets.facts import Position, Site
+from schemalint.targets.target import Target
+
+Entry = tuple[Fault, str]
+"""A fault, with its whole path in `steps`, and the remedy."""
+_ROOT = placed({}, ())
+
+
+class Rewrite(Walk):
+    # Class-level defaults keep the start of a walk, which every request pays for, short.
+    effects = 0
+    log: list[Entry] | None = None
+    kept: KeptDefinitions
+    horizon = MAX_DEPTH
+    """Objects and references nested deeper than this are cut."""
+    longest_enum = MAX_NODES
+    room = MAX_NODES
+    depth = 0
+    deepest = 0
+    object_depth = 0
+    inlined: tuple[str, ...] = ()
+    place = _ROOT
+    site: Site
+    written: Object
+
+    def __init__(self, target: Target, options: Options) -> None:
+        self.target = target
+        self.options = options
+
+    def visit(self, node: Json, plans: Plans) -> tuple[Any, Codec | None]:
+        """The rewritten node, sharing nothing with the input, and the codec for its values."""
+        if type(node) is not dict:
+            return self._visit_special(node, plans)
+        try:
+            plan = plans[(node.get("type"), *node)]
+        except TypeError:
+            plan = plans.for_unhashable_type(node)
+        for keyword in plan.texts:
+            if type(node[keyword]) is not str:
+                raise Unread
+        out = node.copy()
+        for keyword, check in plan.discards:
+            if self.log is not None:
+                self.record(check.describe(out, check.fact, self), REMOVED)
+            self.effects |= SAME
+            del out[keyword]
+        if plan.is_plain:
+            return out, None
+
+        if self.document is None:
+            if plan.needs_document:
+                raise Unread
+            for keyword, fits in plan.shapes:
+                if not fits(node[keyword]):
+                    raise Unread
+        for check in plan.checks:
+            if found := check.find(out, self):
+                change = self._fix(check, out, found)
+                if change.node is not None:
+                    return self.revisit(change, plans)
+        for keyword in plan.data:
+            if keyword in out:
+                out[keyword] = copy(out[keyword])
+        codec = None
+        if plan.children:
+            out, codec = children.rewrite(self, out, plan, plans)
+            if out is False:
+                return False, None
+        for check in plan.late_checks:
+            if found := check.find(out, self):
+                self.written = node
+                codec = chain(codec, self._fix(check, out, found).codec)
+        return out, codec
+
+    def _fix(self, check: Check, node: Object, found: object) -> Change:
+        self.site = check.site
+        if self.log is None:
+            change = check.fix(node, found, self)
+        else:
+            faults = list(check.describe(node, found, self))
+            change = check.fix(node, found, self)
+            self.record(faults, change)
+        self.effects |= change.effect
+        return change
+
+    def revisit(self, change: Change, plans: Plans) -> tuple[Any, Codec | None]:
+        outer = self.inlined
+        node = change.node
+        if change.followed and isinstance(node, dict):
+            node = cutting.bounded(self, node, change.followed, plans.position)
+            self.inlined += tuple(change.followed)
+        self.room -= 1
+        if self.room < 0:
+            raise Overflow
+        out, codec = self.visit(node, plans)
+        self.inlined = outer
+        return out, chain(change.codec, codec)
+
+    def _visit_special(self, node: Json, plans: Plans) -> tuple[Any, Codec | None]:
+        if type(node) is Node:
+            outer, self.place = self.place, node
+            result = self.visit(cutting.with_short_enum(self, node), plans)
+            self.place = outer
+            return result
+        if type(node) is not bool:
+            raise Unread
+        for check in plans.boolean_checks[node]:
+            self.read()
+            change = self._fix(check, {}, True)
+            if change.node is not None:
+                return self.visit(change.node, plans)
+        return node, None
+
+    def record(self, faults: Iterable[Fault], change: Change) -> None:
+        """Log what was done. The severity is that of what is still wrong afterwards."""
+        self.effects |= change.effect
+        if self.log is None:
+            return
+        for fault in faults:
+            severity: Severity = "note"
+            if not change.effect & (SAME | ALTERED):
+                severity = fault.severity
+            elif change.effect & WIDER and (fault.severity != "note" or fault.outcome == "rewritten"):
+                severity = "warning"
+            self.log.append((fault._replace(severity=severity, steps=self.place.where(fault.steps)), change.remedy))
+
+    def report(self, rule: str, keyword: str | None, problem: str, change: Change, steps: Path = ()) -> None:
+        """Log a change that no check asked for."""
+        self.record([Fault(rule, "warning", "rewritten", keyword, problem, steps)], change)
+
+    # What follows serves the checks' rewrites.
+
+    @property
+    def position(self) -> Position:
+        return self.site.position
+
+    def placed(self, node: Object) -> Object:
+        self.read()
+        return placed_like(node, self.place)
+
+    def hint(self, node: Object, keyword: str, holder: Object | None = None) -> bool:
+        """Say in a node's description what one of its keywords, or of `holder`'s, says."""
+        if not self.options.hints:
+            return False
+        holder = holder or node
+        if keyword in HOLDS_SCHEMAS:
+            self.read()
+        return self.say(node, prose.phrase(keyword, holder, self.definitions))
+
+    def say(self, node: Object, phrase: str | None) -> bool:
+        if not phrase or not self.options.hints:
+            return False
+        if self.site.position == "root" and self.target.refusals("description", self.site):
+            return False
+        prose.add_hint(node, phrase)
+        return True
+
+    def box(self, name: str, schema: Schema) -> Object:
+        """A finished object with one required property."""
+        wording = {"description": schema.pop("description")} if isinstance(schema, dict) and "description" in schema else {}
+        closure = {"additionalProperties": False} if self.target.closes_objects else {}
+        return {"type": "object", "properties": {name: schema}, "required": [name], **closure, **wording}
+
+    def overlap_on_wire(self) -> Overlap:
+        return Overlap(self.kept.schemas if self.document else {})
+
+    def accepts_null(self, finished: Schema) -> bool:
+        if isinstance(finished, dict) and {"type": "null"} in finished.get("anyOf", ()):
+            return True
+        return "null" in self.overlap_on_wire().types(finished)
+
+    def null_means_absent(self, name: str) -> bool:
+        """Whether a property of the object being finished defaults to null, and nothing else tells them apart."""
+        schema = self.written["properties"][name]
+        return (
+            isinstance(schema, dict)
+            and schema.get("default", 0) is None
+            and not self.options.keep_null
+            and "minProperties" not in self.written
+            and not (self.document and name in self.document.tested_names)
+        )
+
+    def finished_definition(self, reference: str) -> Object:
+        schema = self.kept.schemas[reference]
+        if reference in self.read().recursive or not isinstance(schema, dict) or "type" not in schema:
+            raise MustInline
+        return schema

@@ -1,0 +1,197 @@
+"""`transform`, and what it returns."""
+
+from __future__ import annotations
+
+import marshal
+from functools import cached_property
+from typing import TYPE_CHECKING, Unpack
+
+from schemalint.checks import limits
+from schemalint.checks.base import REJECTED, RESHAPED, WIDER
+from schemalint.engine.codecs import Mistakes
+from schemalint.engine.fitting import Fitted, changes_of, drop_older_draft, fit
+from schemalint.engine.options import DEFAULTS, Given, Options, options_from
+from schemalint.engine.plans import Plans, plans_for
+from schemalint.engine.rewrite import Rewrite
+from schemalint.engine.walk import Overflow, Unread
+from schemalint.errors import InvalidArguments, InvalidSchema, LimitExceeded
+from schemalint.findings import Finding, Path
+from schemalint.schema.document import Document
+from schemalint.schema.pointers import to_accessor
+from schemalint.schema.values import MAX_DEPTH, Json, Object, from_text, is_json, to_plain, too_deep
+from schemalint.targets.catalog import BUILT_IN, Model
+from schemalint.targets.target import Target
+
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+_TOOL_KEYS = frozenset({"inputSchema", "input_schema", "toolSpec", "functionDeclarations"})
+
+
+class Transformed:
+    """A schema rewritten for a target, and the way back from the model's arguments."""
+
+    schema: Object
+    """Plain JSON data, ready to send."""
+    _target: Target
+    _options: Options
+    _snapshot: bytes
+    _effects: int
+
+    def __repr__(self) -> str:
+        return f"<Transformed for {self._target.name}>"
+
+    @cached_property
+    def _analysis(self) -> tuple[Document, Fitted]:
+        """The same rewrite once more, with its reasons. Most tools of a request are never asked for them."""
+        document = _read(marshal.loads(self._snapshot), self._target, self._options)
+        return document, fit(document, self._target, self._options, logs=True)
+
+    @cached_property
+    def changes(self) -> list[Finding]:
+        """What was rewritten and what was lost. The severity is that of what is still wrong."""
+        document, fitted = self._analysis
+        return changes_of(fitted, document, self._target, None)
+
+    @property
+    def exact(self) -> bool:
+        """Whether everything that `schema` accepts restores to a valid call."""
+        return not self._effects & WIDER
+
+    @property
+    def accepted(self) -> bool:
+        """False if the target would still reject `schema`, which can happen without reshaping."""
+        return not self._effects & REJECTED
+
+    @property
+    def reshaped(self) -> bool:
+        """Whether the model's arguments differ in shape or names from the tool's."""
+        return bool(self._effects & RESHAPED)
+
+    def encode(self, arguments: Json) -> Json:
+        """Arguments as the model would send them. Maps what fits; never validates or raises."""
+        codec = self._analysis[1].codec
+        try:
+            plain = to_plain(arguments)
+            return codec.encode(plain) if codec else plain
+        except (LimitExceeded, RecursionError, TimeoutError, TypeError, ValueError, OverflowError):
+            return arguments
+
+    def restore(self, arguments: Mapping[str, Json] | str | Json) -> Json:
+        """The model's arguments, or their JSON text, in the original shape and validated."""
+        try:
+            value, mistakes = self._restored(arguments)
+        except (LimitExceeded, RecursionError):
+            raise InvalidArguments([f"the arguments are nested too deeply; the limit is {MAX_DEPTH} levels"]) from None
+        except TimeoutError:
+            raise InvalidArguments(["a string took too long to match against its pattern; send a simpler one"]) from None
+        if mistakes:
+            raise InvalidArguments([f"{to_accessor(path) or 'arguments'}: {text}" for path, text in mistakes])
+        return value
+
+    def _restored(self, arguments: Json) -> tuple[Json, Mistakes]:
+        from schemalint.schema.validation import problems
+
+        document, fitted = self._analysis
+        takes_object = fitted.schema.get("type") == "object"
+        try:
+            value = from_text(arguments.strip() or "{}") if takes_object and type(arguments) is str else to_plain(arguments)
+        except ValueError as error:
+            return None, [((), f"not valid JSON: {error}")]
+        except TypeError:
+            return None, [((), "not JSON data")]
+        if takes_object and not isinstance(value, dict):
+            return None, [((), "must be a JSON object")]
+        mistakes: Mistakes = []
+        codec = fitted.codec
+        value = codec.decode(value, (), mistakes) if codec and is_json(value) else value
+        if not is_json(value):
+            return None, [((), "holds something that is not JSON data, such as NaN or a number too large")]
+        undecoded = [path for path, _ in mistakes]
+        for problem in problems(value, document.root, document.definitions, self._options.formats):
+            path: Path = codec.locate(value, problem.path) if codec else problem.path
+            if not any(path[: len(known)] == known or known[: len(path)] == path for known in undecoded):
+                mistakes.append((path, problem.message))
+        return value, mistakes
+
+
+class Transformer:
+    """A target, ready for the request path."""
+
+    __slots__ = ("_plans", "_safe_depth", "_safe_size", "_target")
+
+    def __init__(self, target: Target) -> None:
+        self._target = target
+        self._plans: Plans = plans_for(target, "root", True)
+        self._safe_size, self._safe_depth = limits.safe_bounds(target)
+
+    @staticmethod
+    def of(target: Target) -> Transformer:
+        if Transformer not in target.plans:
+            target.plans[Transformer] = Transformer(target)
+        transformer: Transformer = target.plans[Transformer]
+        return transformer
+
+    def transform(self, schema: Json, options: Options) -> Transformed:
+        target = self._target
+        result = Transformed()
+        result._target = target
+        result._options = options
+        try:
+            snapshot = marshal.dumps(schema)  # the caller may change its schema before a call comes back
+        except ValueError:
+            schema, snapshot = _plain_snapshot(schema)
+        result._snapshot = snapshot
+        walk = Rewrite(target, options)
+        try:
+            out = walk.visit(schema, self._plans)[0]
+            may_exceed = len(snapshot) > self._safe_size or walk.deepest > self._safe_depth
+            if type(out) is not dict or (may_exceed and limits.excesses(out, target)):
+                raise Unread
+            if walk.effects and "$schema" in out:
+                drop_older_draft(out)
+            result.schema, result._effects = out, walk.effects
+        except (Unread, Overflow, RecursionError):
+            fitted = fit(_read(schema, target, options), target, options, logs=False)
+            result.schema, result._effects = fitted.schema, fitted.effects
+        return result
+
+
+def _read(schema: Json, target: Target, options: Options) -> Document:
+    is_tool = isinstance(schema, dict) and "properties" not in schema and _is_tool(schema)
+    if is_tool or isinstance(schema, list):
+        raise InvalidSchema("`transform` takes one schema. For a tool, a list of tools or a request, use `prepare`.")
+    try:
+        return Document(schema, options.protobuf or target.is_protobuf, options.files)
+    except RecursionError:
+        raise too_deep() from None
+
+
+def _is_tool(value: Object) -> bool:
+    has_name = isinstance(value.get("name"), str)
+    return value.get("type") == "function" or (has_name and "parameters" in value) or not _TOOL_KEYS.isdisjoint(value)
+
+
+def _plain_snapshot(schema: Json) -> tuple[Json, bytes]:
+    try:
+        plain = to_plain(schema.model_json_schema() if hasattr(schema, "model_json_schema") else schema)
+        return plain, marshal.dumps(plain)
+    except (ValueError, TypeError):
+        raise InvalidSchema("The schema holds a Python object that is not JSON data.") from None
+
+
+_TRANSFORMERS: dict[str, Transformer] = {}
+
+
+def transform(schema: Json, model: Model, **options: Unpack[Given]) -> Transformed:
+    """Rewrite a schema so that the model takes all of it, and every valid call stays possible.
+
+    Raises `InvalidSchema` for a fault with no evident repair, and `UnknownModel`.
+    """
+    try:
+        transformer = _TRANSFORMERS[model]  # type: ignore[index]
+    except (KeyError, TypeError):
+        transformer = Transformer.of(BUILT_IN.resolve(model))
+        if isinstance(model, str) and len(_TRANSFORMERS) < 1000:
+            _TRANSFORMERS[model] = transformer
+    return transformer.transform(schema, options_from(options) if options else DEFAULTS)

@@ -1,0 +1,1 @@
+"""JSON Schema itself. Nothing here knows about a provider."""

@@ -1,0 +1,115 @@
+"""The drafts, and how one node of any of them is spelt in 2020-12."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from schemalint.schema.keywords import CONSTRAINTS, declared_types, words
+from schemalint.schema.node import Node
+from schemalint.schema.values import Json
+
+LATEST = 2020
+ADDRESSES = {
+    4: "http://json-schema.org/draft-04/schema",
+    6: "http://json-schema.org/draft-06/schema",
+    7: "http://json-schema.org/draft-07/schema",
+    2019: "https://json-schema.org/draft/2019-09/schema",
+    2020: "https://json-schema.org/draft/2020-12/schema",
+}
+_ADDED_IN = {
+    6: words("const contains propertyNames"),
+    7: words("if then else"),
+    2019: words(
+        """dependentRequired dependentSchemas unevaluatedItems unevaluatedProperties minContains
+        maxContains $recursiveRef"""
+    ),
+    2020: words("prefixItems $dynamicRef"),
+}
+_UNKNOWN_TO = {
+    draft: frozenset[str]().union(*(added for since, added in _ADDED_IN.items() if since > draft))
+    for draft in ADDRESSES
+}
+DRAFT_DEPENDENT = _UNKNOWN_TO[4] | words("nullable dependencies additionalItems")
+"""Keywords that cannot be read without knowing the draft."""
+EXCLUSIVE = {"exclusiveMinimum": "minimum", "exclusiveMaximum": "maximum"}
+_MAY_NEED_UPGRADE = DRAFT_DEPENDENT | {"$ref", "items", *EXCLUSIVE}
+
+
+def draft_named(address: Json) -> int | None:
+    if not isinstance(address, str):
+        return None
+    found = re.search(r"json-schema\.org/draft[-/]0?(\d+)", address)
+    return None if found is None else max(draft for draft in ADDRESSES if draft <= max(int(found[1][:4]), 4))
+
+
+def is_older_spelling(keyword: str, value: Json) -> bool:
+    """A tuple under `items`, or a boolean exclusive bound."""
+    return type(value) is (list if keyword == "items" else bool if keyword in EXCLUSIVE else None)
+
+
+def allows_older_spelling(keyword: str, draft: int) -> bool:
+    return draft < (LATEST if keyword == "items" else 6)
+
+
+def upgrade(node: Node, draft: int) -> list[tuple[str, str]]:
+    """Respell a node in place. Returns each keyword touched, with what was done to it."""
+    if _MAY_NEED_UPGRADE.isdisjoint(node):
+        return []
+    return [*_drop_unread(node, draft), *_respell(node), *_read_nullable(node)]
+
+
+def _drop_unread(node: Node, draft: int) -> Iterator[tuple[str, str]]:
+    ignores_siblings = draft < 2019 and "$ref" in node
+    for keyword in list(node):
+        if keyword in _UNKNOWN_TO[draft]:
+            del node[keyword]
+            yield keyword, "Removed: the declared draft has no such keyword."
+        elif ignores_siblings and keyword in CONSTRAINTS and keyword != "$ref":
+            del node[keyword]
+            yield keyword, "Removed: in the declared draft it has no effect beside `$ref`."
+
+
+def _respell(node: Node) -> Iterator[tuple[str, str]]:
+    if isinstance(node.get("items"), list):
+        positions = node.pop("items")
+        if positions:
+            _put(node, "prefixItems", positions, "items")
+        if "additionalItems" in node:
+            _put(node, "items", node.pop("additionalItems"), "additionalItems")
+        yield "items", "Respelt as `prefixItems`."
+    elif "additionalItems" in node:
+        del node["additionalItems"]
+        yield "additionalItems", "Removed: it has no effect without a tuple."
+    for exclusive, inclusive in EXCLUSIVE.items():
+        if isinstance(node.get(exclusive), bool):
+            if node.pop(exclusive) and inclusive in node:
+                node[exclusive] = node.pop(inclusive)
+            yield exclusive, "Respelt without the boolean."
+    if "dependencies" in node:
+        for name, needs in node.pop("dependencies").items():
+            keyword = "dependentRequired" if isinstance(needs, list) else "dependentSchemas"
+            known = node.get(keyword, {})
+            if name in known:
+                is_list = isinstance(needs, list)
+                needs = sorted({*known[name], *needs}) if is_list else {"allOf": [known[name], needs]}
+            _put(node, keyword, {**known, name: needs}, "dependencies")
+        yield "dependencies", "Respelt as `dependentRequired` or `dependentSchemas`."
+
+
+def _read_nullable(node: Node) -> Iterator[tuple[str, str]]:
+    if "nullable" not in node:
+        return
+    if node.pop("nullable") is True:
+        if "type" in node and "null" not in declared_types(node):
+            node["type"] = [*declared_types(node), "null"]
+        if "enum" in node and None not in node["enum"]:
+            node["enum"] = [*node["enum"], None]
+        if "anyOf" in node:
+            node["anyOf"] = [*node["anyOf"], {"type": "null"}]
+    yield "nullable", "Read as OpenAPI's way to allow null, and respelt with a null type."
+
+
+def _put(node: Node, keyword: str, value: Json, written_as: str) -> None:
+    node[keyword] = value
+    node.moved = {**node.moved, keyword: (*node.path, written_as)}

@@ -1,0 +1,41 @@
+"""JSON Pointers (RFC 6901), and paths as tuples of steps."""
+
+from __future__ import annotations
+
+from schemalint.findings import Path
+from schemalint.schema.values import Json, show
+
+
+def to_pointer(path: Path) -> str:
+    pointer = ""
+    for step in path:
+        pointer += "/" + str(step).replace("~", "~0").replace("/", "~1")
+    return pointer
+
+
+def to_steps(pointer: str) -> list[str]:
+    return [step.replace("~1", "/").replace("~0", "~") for step in pointer.split("/")[1:]]
+
+
+def reach(value: Json, steps: Path | list[str]) -> tuple[Path, Json]:
+    """Follow the steps as far as they exist. Returns the path taken and the value at its end."""
+    taken: list[str | int] = []
+    for step in steps:
+        if isinstance(value, list | tuple):
+            text = str(step)
+            if not (text.isascii() and text.isdigit() and len(text) < 10 and int(text) < len(value)):
+                break
+            step = int(text)
+        elif not (isinstance(value, dict) and step in value):
+            break
+        value = value[step]
+        taken.append(step)
+    return tuple(taken), value
+
+
+def to_accessor(path: Path) -> str:
+    """A path as a programmer, or a model, would write it: `order.items[0].size`."""
+    text = ""
+    for step in path:
+        text += f".{step}" if isinstance(step, str) and step.isidentifier() else f"[{show(step, 80)}]"
+    return text.removeprefix(".")

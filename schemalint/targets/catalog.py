@@ -1,0 +1,175 @@
+"""Resolves a model id, a `host/model` pair or a target's name to a target."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from fnmatch import fnmatchcase
+from functools import cached_property
+
+from schemalint.errors import InvalidTarget, UnknownModel, suggestion
+from schemalint.schema.values import Object
+from schemalint.targets.facts import Fact
+from schemalint.targets.files import TargetFile, built_in_folder
+from schemalint.targets.target import Target
+
+Model = str | Target | Sequence[str | Target]
+DEFAULT_MODELS = ("shannon-subset", "openai", "anthropic", "gemini-json-schema")
+_INHERITED = ("envelope", "strict", "protobuf")
+_EXACT = 1000
+
+
+class Catalog:
+    """The built-in targets and the user's own. A file of the user's replaces a built-in one of its name."""
+
+    def __init__(
+        self, files: Iterable[str | os.PathLike[str]] = (), aliases: Mapping[str, str] | None = None
+    ) -> None:
+        self._own = [TargetFile(os.fspath(path)) for path in files]
+        self._aliases = {alias.lower(): model for alias, model in (aliases or {}).items()}
+        self._resolved: dict[tuple[tuple[str | Target, ...], str | None], Target] = {}
+
+    @cached_property
+    def files(self) -> dict[str, TargetFile]:
+        for file in self._own:
+            if file.name in self._built_in:  # an override answers to the same models
+                file.header = self._built_in[file.name].header | {"extends": None, "remove": ()} | file.header
+        return self._built_in | {file.name: file for file in self._own}
+
+    @cached_property
+    def _built_in(self) -> dict[str, TargetFile]:
+        folder = built_in_folder()
+        names = sorted(name for name in os.listdir(folder) if name.endswith(".toml"))
+        return {name[:-5]: TargetFile(os.path.join(folder, name), is_built_in=True) for name in names}
+
+    def resolve(self, model: Model, variant: str | None = None) -> Target:
+        """The target for a model. For several, one target with the rules of them all."""
+        models = each_model(model)
+        key = (models, variant)
+        if key not in self._resolved:
+            if len(self._resolved) > 1000:  # a gateway may be sent any number of names
+                self._resolved.clear()
+            self._resolved[key] = self._one(models[0], variant) if len(models) == 1 else self._all(models, variant)
+        return self._resolved[key]
+
+    def _all(self, models: tuple[str | Target, ...], variant: str | None) -> Target:
+        targets = [self.resolve(model, variant) for model in models]
+        settings = {
+            "envelope": targets[0].envelope,
+            "strict": any(target.is_strict for target in targets),
+            "protobuf": all(target.is_protobuf for target in targets),
+        }
+        combined = Target(
+            "+".join(dict.fromkeys(target.name for target in targets)),
+            list({fact: None for target in targets for fact in target.facts}),
+            settings,
+            lambda variant: self.resolve(models, variant),
+        )
+        combined.refuse_conflicts()
+        # A schema for several providers can use neither's private spelling of a reference.
+        combined.inlines |= len({target.reference_spelling for target in targets}) > 1
+        return combined
+
+    def _one(self, model: str | Target, variant: str | None) -> Target:
+        if isinstance(model, Target):
+            return model.variant(variant) if variant else model
+        name = self._aliases.get(model.lower(), model).strip().lower()
+        found, id = self._find(name, model)
+        files = [self._variant_of(file, id, variant) for file in found]
+        lineages = [self._inherited(file, ()) for file in files]
+        facts = [f for facts, _ in lineages for f in facts.values() if _score(id, f.get("models", ["*"]))]
+        return Target(
+            "+".join(file.name for file in files),
+            facts,
+            lineages[0][1],
+            lambda variant: self.resolve(model, variant),
+        )
+
+    def _find(self, name: str, given: str) -> tuple[list[TargetFile], str]:
+        """The host's file, then the vendor's if its rules apply too; and the model's id."""
+        if name in self.files:
+            return [self.files[name]], ""
+        everyone = list(self.files.values())
+        host, _, id = name.partition("/")
+        at_host = [file for file in everyone if id and host in file.header.get("hosts", ())]
+        if self._is_open_weight(name):
+            hosts = [f.header["hosts"][0] for f in everyone if _score(name, f.header.get("serves", ()))]
+            raise UnknownModel(
+                f"{given} is an open-weight model, and the rules depend on who serves it. Name the host, as in "
+                f"{hosts[0]}/{given}. Known hosts: {', '.join(dict.fromkeys(hosts))}."
+            )
+        id = id if at_host else name
+        file = _best(id, at_host, ("models", "serves")) if at_host else _best(id, everyone, ("models",))
+        if file is None:
+            known = [*self.files, *(m for f in everyone for m in f.header.get("models", ()) if "*" not in m)]
+            raise UnknownModel(f"Unknown model {given!r}.{suggestion(name, known)} `schemalint models` lists them.")
+        return [file, *self._vendor(file, id)], id
+
+    def _vendor(self, host: TargetFile, id: str) -> list[TargetFile]:
+        """The maker of a model that a host names as, say, `us.anthropic.claude-opus-4-7`."""
+        makers = [self.files[name] for name in host.header.get("vendors", ()) if name in self.files]
+        return [maker] if (maker := _best(id, makers, ("models",), anywhere=True)) else []
+
+    def _is_open_weight(self, id: str) -> bool:
+        headers = [file.header for file in self.files.values()]
+        served = max(_score(id, header.get("serves", ())) for header in headers)
+        return served > max(1, *(_score(id, header.get("models", ())) for header in headers))
+
+    def _variant_of(self, file: TargetFile, id: str, variant: str | None) -> TargetFile:
+        if variant == "non-strict":
+            return self.files.get(file.header.get("strict_variant_of", ""), file)
+        if variant is None:
+            return file
+        variants = [f for f in self.files.values() if f.header.get(f"{variant}_variant_of") == file.name]
+        general = next((f for f in variants if "variant_for" not in f.header), file)
+        return _best(id, variants, ("variant_for",), anywhere=True) or general
+
+    def _inherited(self, file: TargetFile, heirs: tuple[TargetFile, ...]) -> tuple[dict[str, Fact], Object]:
+        facts: dict[str, Fact] = {}
+        settings: Object = {}
+        if base := file.header.get("extends"):
+            parent = self._built_in.get(base) if base == file.name else self.files.get(base)
+            if parent is None or parent in heirs:
+                cause = "extends it in turn" if parent else f"is no target.{suggestion(base, self.files)}"
+                raise InvalidTarget(f"{file.path}: it extends {base!r}, which {cause}")
+            facts, settings = self._inherited(parent, (*heirs, file))
+        for id in file.header.get("remove", ()):
+            if facts.pop(id, None) is None:
+                raise InvalidTarget(f"{file.path}: there is no fact {id!r} to remove.{suggestion(id, facts)}")
+        return facts | file.facts, settings | {key: file.header[key] for key in _INHERITED if key in file.header}
+
+
+def each_model(model: Model) -> tuple[str | Target, ...]:
+    models = tuple(model) if isinstance(model, list | tuple) else (model,)
+    if not models or not all(isinstance(each, str | Target) for each in models):
+        raise UnknownModel(f"`model` must be a name or a list of names, not {type(model).__name__}.")
+    return models
+
+
+def _best(id: str, files: Iterable[TargetFile], keys: Sequence[str], anywhere: bool = False) -> TargetFile | None:
+    steps = id.replace("/", ".").split(".")
+    ids = [id, *(".".join(steps[start:]) for start in range(1, len(steps)))] if anywhere else [id]
+    scored = [
+        (_score(each, [pattern for key in keys for pattern in file.header.get(key, ())]), not file.is_built_in, file)
+        for file in files
+        for each in ids
+    ]
+    score, _, file = max(scored, key=lambda entry: entry[:2], default=(0, False, None))
+    return file if score else None
+
+
+def _score(id: str, patterns: Iterable[str]) -> int:
+    """How closely the best pattern fits an id: 0 for none, and most for an exact id."""
+    best = 0
+    for pattern in map(str.lower, patterns):
+        if pattern.startswith("!"):
+            if fnmatchcase(id, pattern[1:]):
+                return 0
+        elif pattern == id:
+            best = _EXACT
+        elif "*" in pattern and id.startswith(pattern.partition("*")[0]) and fnmatchcase(id, pattern):
+            best = max(best, len(pattern.replace("*", "")) + 1)
+    return best
+
+
+BUILT_IN = Catalog()

@@ -1,0 +1,77 @@
+"""Reads target files."""
+
+from __future__ import annotations
+
+import os
+import tomllib
+from functools import cached_property
+
+from schemalint.errors import InvalidTarget, suggestion
+from schemalint.schema.values import Object
+from schemalint.targets.facts import Fact
+
+
+def built_in_folder() -> str:
+    package = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+    shipped = os.path.join(package, "_rules")
+    return shipped if os.path.isdir(shipped) else os.path.join(os.path.dirname(package), "rules")
+
+
+class TargetFile:
+    def __init__(self, path: str, is_built_in: bool = False) -> None:
+        self.path = path
+        self.name = os.path.basename(path).removesuffix(".toml").lower()
+        self.is_built_in = is_built_in
+
+    @cached_property
+    def header(self) -> Object:
+        """The keys before the first table. Finding a model reads every file's, so the rest waits."""
+        if self.is_built_in and "content" not in self.__dict__:
+            return tomllib.loads(self._text.partition("\n[")[0])
+        return {key: value for key, value in self.content.items() if key not in ("facts", "sources")}
+
+    @cached_property
+    def content(self) -> Object:
+        try:
+            content = tomllib.loads(self._text)
+        except (OSError, ValueError) as error:
+            raise InvalidTarget(f"{self.path}: {getattr(error, 'strerror', None) or error}") from None
+        if not self.is_built_in and (faults := faults_in(content)):
+            raise InvalidTarget("\n".join(f"{self.path}: {fault}" for fault in faults))
+        return content
+
+    @cached_property
+    def facts(self) -> dict[str, Fact]:
+        sources = self.content.get("sources", {})
+        return {
+            id: Fact(id, self.name, options, sources.get(options.get("source")))
+            for id, options in self.content.get("facts", {}).items()
+        }
+
+    @cached_property
+    def _text(self) -> str:
+        with open(self.path, encoding="utf-8-sig") as file:
+            return file.read()
+
+
+def faults_in(content: Object) -> list[str]:
+    """What is wrong with a parsed target file, by rules/target.schema.json."""
+    import json
+
+    from schemalint.schema.document import Document
+    from schemalint.schema.pointers import to_accessor
+    from schemalint.schema.validation import problems
+
+    with open(os.path.join(built_in_folder(), "target.schema.json"), encoding="utf-8") as file:
+        document = Document(json.load(file))
+    faults = []
+    for problem in problems(json.loads(json.dumps(content, default=str)), document.root, document.definitions):
+        hint = ""
+        if problem.keyword == "additionalProperties" and isinstance(problem.node, dict):
+            hint = suggestion(str(problem.path[-1]), problem.node.get("properties", ()))
+        faults.append(f"{to_accessor(problem.path)}: {problem.message}.{hint}")
+    return faults or [
+        f"facts.{id}.source: no source is named {fact['source']!r}."
+        for id, fact in content.get("facts", {}).items()
+        if "source" in fact and fact["source"] not in content.get("sources", {})
+    ]

@@ -1,0 +1,87 @@
+"""A set of facts, and what follows from them for the way a schema must be rewritten."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from schemalint.errors import ConflictingTargets
+from schemalint.schema.keywords import words
+from schemalint.schema.values import Object
+from schemalint.targets.facts import PREREQUISITE, Fact, Site
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+_BLIND_TO_RESHAPING = words(
+    """allOf oneOf not if then else dependentSchemas dependentRequired contains minContains maxContains
+    unevaluatedItems unevaluatedProperties patternProperties propertyNames prefixItems"""
+)
+"""These would test reshaped arguments as if they had their original shape."""
+_NESTED_OBJECT = Site("property", "object", ("object",), ("type", "properties", "additionalProperties"))
+_NESTED_REFERENCE = Site("property", "$ref", (), ("$ref",))
+_ROOT = Site("root", "object", ("object",), ("type", "properties", "$defs"))
+
+
+class Target:
+    """The rules of one model, or of several at once."""
+
+    def __init__(
+        self, name: str, facts: Sequence[Fact], settings: Object, variant: Callable[[str], Target]
+    ) -> None:
+        self.name = name
+        self.facts = sorted(facts, key=lambda fact: (not fact.fails_request, fact.is_weak))
+        self.settings = settings
+        self.variant = variant
+        """The same model's rules for a tool that is `strict`, `non-strict` or sent as a `protobuf`."""
+        self.plans: dict[Any, Any] = {}
+        """The engine keeps what it compiles from the facts here."""
+        self._by_check: dict[str, list[Fact]] = {}
+        for fact in self.facts:
+            self._by_check.setdefault(fact.check, []).append(fact)
+
+        self.envelope: str = settings.get("envelope", "chat")
+        self.is_strict: bool = settings.get("strict", False)
+        self.is_protobuf: bool = settings.get("protobuf", False)
+        self.closes_objects = bool(self.all("open-object"))
+        self.needs_types = any("beside" not in fact.options for fact in self.all("missing-type"))
+        self.is_rigid = (
+            self.closes_objects
+            or self.needs_types
+            or bool(self.all("no-required-property"))
+            or any(fact.get("at") != ["root"] for fact in self.all("property-name"))
+        )
+        """Whether arguments may be reshaped below the root, which every other rewrite must allow for."""
+        self.spells_nullable = self.is_protobuf and not self.refusals("nullable", _NESTED_OBJECT)
+        self.reference_spelling = "ref" if any(f.get("spelling") for f in self.all("reference-form")) else "$ref"
+        self.inlines = bool(self.refusals("$ref", _NESTED_REFERENCE) or self.refusals("$defs", _ROOT))
+        self.limits = self.all("size-limit")
+
+    def __repr__(self) -> str:
+        return f"<target {self.name}>"
+
+    def all(self, check: str) -> list[Fact]:
+        """The facts for one check, the surest and gravest first."""
+        return self._by_check.get(check, [])
+
+    def at(self, check: str, site: Site) -> list[Fact]:
+        return [fact for fact in self.all(check) if fact.applies_at(site)]
+
+    def refusals(self, keyword: str, site: Site, rewriting: bool = False) -> list[Fact]:
+        """The facts by which the target may not take a keyword at a site."""
+        facts = [f for f in self.all("unsupported-keyword") if f.covers(keyword) and f.applies_at(site)]
+        if rewriting and self.is_rigid:
+            counts_keys = self.closes_objects and keyword in ("minProperties", "maxProperties")
+            facts += [PREREQUISITE] * (counts_keys or keyword in _BLIND_TO_RESHAPING)
+        return facts
+
+    def refuse_conflicts(self) -> None:
+        """Raise if one fact demands what another forbids."""
+        for demand in self.all("open-object"):
+            for ban in self.refusals("additionalProperties", _NESTED_OBJECT):
+                if not ban.is_conditional:
+                    raise ConflictingTargets(
+                        f"No schema suits both {demand.target} and {ban.target}. {demand.target} needs "
+                        f"`additionalProperties: false` on every object (rule open-object), and by {ban.target} "
+                        f"that keyword is {ban.outcome} (rule unsupported-map). Transform for each on its own."
+                    )
