@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from schemalint.findings import Fault, Path, Severity
 from schemalint.schema.values import Object, Schema
-from schemalint.targets.facts import Fact, Site
+from schemalint.targets.facts import PREREQUISITE, Fact, Site
 from schemalint.targets.target import Target
 
 if TYPE_CHECKING:
@@ -63,6 +63,7 @@ class Check:
         self.target = target
         self.site = site
         self.fact = fact
+        self.is_prerequisite = fact is PREREQUISITE
 
     @classmethod
     def watches(cls, site: Site) -> bool:
@@ -120,6 +121,7 @@ class KeywordCheck(Check):
         super().__init__(target, site, facts[0])
         self.facts = facts
         self.keyword = keyword
+        self._certain = None if facts[0].is_conditional else facts[0]
 
     @classmethod
     def handles(cls, keyword: str) -> bool:
@@ -133,11 +135,12 @@ class KeywordCheck(Check):
                 yield cls(target, site, [fact for fact in facts if fact], keyword)
 
     def find(self, node: Object, walk: Walk) -> Fact | None:
-        if self.keyword in node:
-            for fact in self.facts:
-                if not fact.is_conditional or fact.holds_for(self.keyword, node):
-                    return fact
-        return None
+        if self.keyword not in node:
+            return None
+        return self._certain or self._first_that_holds(node)
+
+    def _first_that_holds(self, node: Object) -> Fact | None:
+        return next((fact for fact in self.facts if fact.holds_for(self.keyword, node)), None)
 
     def describe(self, node: Object, found: Fact, walk: Walk) -> Iterable[Fault]:
         harm, detail = self.harm(node, walk)

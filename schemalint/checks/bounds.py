@@ -17,17 +17,20 @@ if TYPE_CHECKING:
     from schemalint.engine.rewrite import Rewrite
     from schemalint.engine.walk import Walk
 
+_NOT_EMPTY = r"^(.|\s)+$"
+
 
 class UnsupportedBound(KeywordCheck):
     """The target does not take a bound, or not with this value.
 
     `transform` uses the nearest bound that the target does take. On an integer, `"exclusiveMinimum":
     0` becomes `"minimum": 1`, which is exact. On a number it becomes `"minimum": 0` and the hint
-    "Greater than 0." A `minItems` above the target's ceiling is lowered to the ceiling.
+    "Greater than 0." A `minItems` above the target's ceiling is lowered to the ceiling, and
+    `"minLength": 1` becomes a pattern.
     """
 
     name = "unsupported-bound"
-    keywords = words("minimum maximum exclusiveMinimum exclusiveMaximum minItems")
+    keywords = words("minimum maximum exclusiveMinimum exclusiveMaximum minItems minLength")
 
     def harm(self, node: Object, walk: Walk) -> tuple[Severity, str | None]:
         return ("note", None) if self._is_redundant(node) else harm_of_losing(self.keyword, node, walk)
@@ -37,6 +40,10 @@ class UnsupportedBound(KeywordCheck):
         if is_inert(keyword, node) or self._is_redundant(node):
             del node[keyword]
             return REMOVED
+        if keyword == "minLength":
+            change = strip(keyword, node, walk)
+            can_match = value == 1 and "pattern" not in node and self.target.takes_anchored_patterns
+            return Change(SAME, "Rewritten as a pattern.", node | {"pattern": _NOT_EMPTY}) if can_match else change
         nearest = EXCLUSIVE.get(keyword, keyword)
         is_lower = nearest != "maximum"
         is_exact = keyword != "minItems" and set(self.site.types) - {"null"} == {"integer"}

@@ -213,7 +213,6 @@ class EnumValue(Check):
         return self.fault(keyword, f"`{keyword}` cannot hold {prose.listed(found, 3)}.")
 
     def fix(self, node: Object, found: list[Json], walk: Rewrite) -> Change:
-        walk.read()
         values = choices(node) or []
         others = [name for name in types_of(values) if name != "null"]
         if None in values and (others or found == [None]):

@@ -16,12 +16,18 @@ if TYPE_CHECKING:
     from schemalint.engine.rewrite import Rewrite
 
 
+_OUTLINES = {"object": r"^\{.*\}$", "array": r"^\[.*\]$"}
+"""A target that enforces patterns can at least hold the text to the right kind of value."""
+
+
 class JsonText(Codec):
     def __init__(self, types: list[str]) -> None:
         self.types = types
 
     def encode(self, value: Json) -> Json:
-        return to_text(value) if not self.types or has_type(value, self.types) else value
+        if self.types and not has_type(value, self.types):
+            return value
+        return to_text(value).replace("\u2028", "\\u2028").replace("\u2029", "\\u2029")  # `.` matches neither
 
     def decode(self, value: Json, path: Path, mistakes: Mistakes) -> Json:
         if not isinstance(value, str):
@@ -44,10 +50,14 @@ def wording_of(node: Object, walk: Rewrite) -> Object:
 
 def as_json_text(node: Object, walk: Rewrite) -> Change:
     text = {"type": "string"} | wording_of(node, walk)
-    shape = prose.describe(node, walk.definitions) if walk.options.hints else " or ".join(declared_types(node))
+    types = declared_types(node)
+    if len(types) == 1 and types[0] in _OUTLINES and walk.target.takes_anchored_patterns:
+        text["pattern"] = _OUTLINES[types[0]]
+    walk.read_below(node)
+    shape = prose.describe(node, walk.definitions) if walk.options.hints else " or ".join(types)
     if shape in ("", "any value"):
         prose.add_hint(text, "any JSON value, written as JSON text (a string needs its own quotes)")
     else:
         prose.add_hint(text, f"written as JSON text: {shape}")
     remedy = "Sent as JSON text in a string, which `restore` parses."
-    return Change(RESHAPED | WIDER, remedy, text, JsonText(declared_types(node)))
+    return Change(RESHAPED | WIDER, remedy, text, JsonText(types))

@@ -25,12 +25,10 @@ _SAID_AND_LOOSENED = Change(WIDER, "Said in the description instead; `restore` s
 def strip(keyword: str, node: Object, walk: Rewrite) -> Change:
     """Remove a keyword, and say in the description what a model should still know."""
     is_constraint = keyword in CONSTRAINTS
-    if is_inert(keyword, node) if is_constraint else keyword not in WORTH_A_HINT:
-        del node[keyword]
-        return REMOVED
-    is_said = walk.hint(node, keyword)
+    is_worth_saying = not is_inert(keyword, node) if is_constraint else keyword in WORTH_A_HINT
+    is_said = is_worth_saying and walk.hint(node, keyword)
     del node[keyword]
-    if is_constraint or (keyword == "format" and walk.options.formats):
+    if is_worth_saying and (is_constraint or (keyword == "format" and walk.options.formats)):
         return _SAID_AND_LOOSENED if is_said else _LOOSENED
     return _SAID if is_said else REMOVED
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections import Counter
 from typing import NamedTuple
 
@@ -42,11 +43,11 @@ class Excess(NamedTuple):
         return fault_from(self.fact, "size-limit", None, problem, self.path)
 
 
-def safe_bounds(target: Target) -> tuple[float, float]:
+def safe_bounds(target: Target) -> tuple[int, int]:
     """A size in bytes and a nesting below which no limit can be reached, so measuring can be skipped."""
     sizes = [f.options["limit"] for f in target.limits if f.options["measure"] not in DEPTHS]
     depths = [f.options["limit"] for f in target.limits if f.options["measure"] in DEPTHS]
-    return min(sizes, default=float("inf")) / 2, min(depths, default=float("inf")) / 2 - 1
+    return min(sizes, default=sys.maxsize) // 2, (min(depths, default=sys.maxsize) - 1) // 2
 
 
 def excesses(schema: Schema, target: Target) -> list[Excess]:

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from schemalint.engine.walk import Walk
 
 _ABOUT_OTHER_KEYS = ("patternProperties", "additionalProperties", "propertyNames")
+_MATCH_ANY_KEY = frozenset({"", ".*", "^.*$", ".+", "^.+$"})
 _CLOSURE_LOST = Change(WIDER, "Removed; `restore` still refuses unknown keys.")
 
 
@@ -83,8 +84,9 @@ def reshape_open_object(node: Object, walk: Rewrite) -> Change:
     """Give an object that asks for undeclared keys a shape in which every key is declared."""
     if node.get("properties") or walk.position == "root":
         return _gather_other_keys(node, walk)
+    walk.read_below(node)
     patterns = node.get("patternProperties", {})
-    rest = node.get("additionalProperties", not (patterns and walk.target.closes_objects))
+    rest = node.get("additionalProperties", _MATCH_ANY_KEY.isdisjoint(patterns))
     values: list[Schema] = [each for each in (*patterns.values(), rest) if each is not False]
     if not values or any(map(accepts_anything, values)):
         return as_json_text(node, walk)
@@ -110,6 +112,7 @@ def _gather_other_keys(node: Object, walk: Rewrite) -> Change:
     name = unused_name("other_properties", properties)
     others = {"type": "object", "description": "Any further keys of this object."}
     others |= {keyword: node.pop(keyword) for keyword in _ABOUT_OTHER_KEYS if keyword in node}
+    others.setdefault("additionalProperties", False)
     node |= {"properties": properties | {name: others}, "additionalProperties": False}
     remedy = f"Undeclared keys are sent in `{name}`, and `restore` moves them back."
     return Change(RESHAPED | WIDER, remedy, node, OtherKeys(name, frozenset(properties)))
@@ -145,10 +148,9 @@ class UnsupportedMap(KeywordCheck):
         if self.keyword == "additionalProperties" and node[self.keyword] is False and "patternProperties" not in node:
             del node[self.keyword]
             return _CLOSURE_LOST
-        walk.read()
         if "patternProperties" not in node:
-            change = strip(self.keyword, node, walk)
-            return Change(change.effect, change.remedy, node)
+            return strip(self.keyword, node, walk)
+        walk.read()
         if self.target.closes_objects and self.site.kind == "object" and node["patternProperties"]:
             return reshape_open_object(node, walk) if walk.options.reshape else self.stuck(found)
         if not self.target.refusals("additionalProperties", self.site):

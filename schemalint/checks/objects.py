@@ -54,7 +54,6 @@ class OpenObject(Check):
         if not (is_free_form or "additionalProperties" in node or "patternProperties" in node):
             node["additionalProperties"] = False
             return _CLOSED
-        walk.read()
         return reshape_open_object(node, walk) if walk.options.reshape else self.stuck()
 
 
@@ -102,7 +101,6 @@ class EmptyObject(Check):
     def fix(self, node: Object, found: bool, walk: Rewrite) -> Change:
         if not walk.options.reshape:
             return self.stuck()
-        walk.read()
         if node.get("additionalProperties") is False and not node.get("patternProperties"):
             return as_labels(node | {"enum": [{}]}, walk)
         return reshape_open_object(node, walk)

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from schemalint.engine.rewrite import Rewrite
     from schemalint.engine.walk import Walk
 
+_NONE: Object = {}
 _NULL_FOR_ABSENT = "Made required and nullable; `restore` reads null as absent."
 
 
@@ -47,7 +48,7 @@ class UndeclaredRequired(Check):
 
     def find(self, node: Object, walk: Walk) -> list[str] | None:
         properties = node.get("properties", ())
-        for name in node.get("required", ()):
+        for name in node["required"]:
             if name not in properties:
                 break
         else:
@@ -130,13 +131,16 @@ class OptionalProperty(Check):
         if self.fact.is_conditional and not self.fact.holds_for("required", node):
             return False
         required = node.get("required", ())
-        required = set(required) if len(required) > 8 else required
-        optional = [name for name in node.get("properties", ()) if name not in required]
-        return optional or (self.fact.outcome == "misread")
+        optional = node.get("properties", _NONE).copy()
+        for name in required:
+            optional.pop(name, None)
+        if optional:
+            return list(optional)
+        return self.fact.outcome == "misread" and node.get("required") != list(node.get("properties", ()))
 
     def describe(self, node: Object, found: list[str] | bool, walk: Walk) -> Iterable[Fault]:
         if isinstance(found, bool):
-            return self.fault("required", "An empty `required` is filled in.", (), "note")
+            return self.fault("required", "`required` is written anew, in the order of `properties`.", (), "note")
         problem = "is silently made mandatory" if self.fact.outcome == "misread" else "is not in `required`"
         return [f for name in found for f in self.fault("required", f"{show(name)} {problem}.", ("properties", name))]
 
@@ -146,8 +150,8 @@ class OptionalProperty(Check):
 
     def fix(self, node: Object, found: list[str] | bool, walk: Rewrite) -> Change:
         if isinstance(found, bool):
-            node["required"] = []
-            return Change(SAME, "Added an empty `required`.")
+            node["required"] = list(node.get("properties", ()))
+            return Change(SAME, "Written in that order.")
         if not walk.options.reshape:
             return self.stuck()
         properties, boxed, remedy = node["properties"], [], _NULL_FOR_ABSENT
@@ -165,7 +169,8 @@ class OptionalProperty(Check):
                 add_hint(properties[name], 'null leaves this out; {"value": null} sets it to null')
                 boxed.append(name)
                 remedy = f'{_NULL_FOR_ABSENT} Where null is a value too, given values are sent as {{"value": ...}}.'
-        node["required"] = [*node.get("required", ()), *found]
+        required = node.get("required", ())
+        node["required"] = list(properties) if len(required) + len(found) == len(properties) else [*required, *found]
         return Change(RESHAPED, remedy, codec=NullForAbsent(found, boxed))
 
 

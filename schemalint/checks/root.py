@@ -51,6 +51,7 @@ class RootType(Check):
         return None if target.all(cls.name) and not rewriting else CONVENTION
 
     def find(self, node: Object, walk: Walk) -> bool:
+        walk.read()  # it may be a map of parameters
         branches = node.get("anyOf") or node.get("oneOf")
         return not (self.fact.get("object_unions") and branches and all(map(_is_object_branch, branches)))
 
@@ -86,6 +87,7 @@ class RootUnion(KeywordCheck):
         return PREREQUISITE if rewriting and site.position == "root" and must_stand_alone else None
 
     def find(self, node: Object, walk: Walk) -> Fact | None:
+        walk.read()
         fact = super().find(node, walk)
         return None if fact and fact.get("object_unions") and all(map(_is_object_branch, node["anyOf"])) else fact
 

@@ -82,7 +82,6 @@ class TypeList(Check):
         return self.fault("type", f"`type` is a list{' beside ' + ', '.join(beside) if beside else ''}.")
 
     def fix(self, node: Object, found: bool, walk: Rewrite) -> Change:
-        walk.read()
         groups = [[name] for name in self.site.types if name != "integer" or "number" not in self.site.types]
         return Change(SAME, "Split by type.", split_by_type(node, groups, self.target))
 

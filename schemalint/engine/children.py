@@ -153,23 +153,27 @@ def _settle_false_properties(walk: Rewrite, node: Object, names: tuple[str, ...]
 def _rewrite_union(walk: Rewrite, node: Object, plans: Plans) -> tuple[Schema, Codec | None]:
     sources = node["anyOf"]
     walk.room -= len(sources)
-    branches = [Branch(source, *walk.visit(source, plans)) for source in sources]
-    branches = [branch for branch in branches if branch.wire is not False]
-    if not branches:
-        return False, None
-    codec: Codec | None = None
-    if any(branch.codec for branch in branches):
-        if len(branches) == 1:
-            codec = branches[0].codec
-        else:
-            branches = _tag_lookalikes(walk, branches)
-            codec = Union(branches, walk.definitions, walk.kept.schemas if walk.document else {})
+    wires = node["anyOf"] = []
+    results, is_reshaped = [], False
+    for source in sources:
+        wire, codec = walk.visit(source, plans)
+        if wire is not False:
+            wires.append(wire)
+            results.append((source, wire, codec))
+            is_reshaped = is_reshaped or codec is not None
+    if not is_reshaped:
+        return node if wires else False, None
+    if len(results) == 1:
+        return node, results[0][2]
+    branches = _tag_lookalikes(walk, [Branch(*result) for result in results])
     node["anyOf"] = [branch.wire for branch in branches]
-    return node, codec
+    return node, Union(branches, walk.definitions, walk.kept.schemas if walk.document else {})
 
 
 def _tag_lookalikes(walk: Rewrite, branches: list[Branch]) -> list[Branch]:
     """Box each reshaped branch that another could be taken for, so that `restore` picks rightly."""
+    if len(branches) == 2 and branches[1].wire == {"type": "null"}:
+        return branches
     overlapping = walk.overlap_on_wire().among([branch.wire for branch in branches])
     taken = {name for b in branches if isinstance(b.wire, dict) for name in b.wire.get("properties", ())}
     for index in sorted(overlapping):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from schemalint.checks import limits
 from schemalint.checks.base import REJECTED, SAME, WIDER
 from schemalint.engine.codecs import Codec
-from schemalint.engine.definitions import KeptDefinitions, MustInline, respell_for_protobuf
+from schemalint.engine.definitions import MustInline, respell_for_protobuf
 from schemalint.engine.lint import takes_whole, without_repeats
 from schemalint.engine.options import Options
 from schemalint.engine.plans import plans_for
@@ -112,8 +112,8 @@ class _Search:
     def _rewrite(self, horizon: int, longest_enum: int) -> Fitted:
         document = self._document
         walk = Rewrite(self._target, self._options)
-        walk.document, walk.kept, walk.log = document, KeptDefinitions(document), [] if self._logs else None
-        walk.inlines, walk.horizon, walk.longest_enum = self._inlines, horizon, longest_enum
+        walk.give(document, self._inlines, horizon, longest_enum)
+        walk.log = [] if self._logs else None
         walk.room = 3 * (document.size + self._options.max_nodes)
         try:
             if not self._inlines:

@@ -27,6 +27,7 @@ class Lint(Walk):
     def __init__(self, target: Target, document: Document | None = None, stops_early: bool = False) -> None:
         self.target = target
         self.document = document
+        self.inlines = False
         self.hits: list[tuple[Path, Fault, Check | None]] = []
         self._stops_early = stops_early
         self._room = MAX_NODES
@@ -55,17 +56,15 @@ class Lint(Walk):
                 self._record(check, {}, True, path)
             return
         try:
-            plan = plans[(node.get("type"), *node)]
-        except TypeError:
-            plan = plans.for_unhashable_type(node)
+            plan = plans.compiled[tuple(node)][node.get("type")]
+        except (KeyError, TypeError):
+            plan = plans.compile(node)
         if self.document is None:
             for keyword in plan.texts:
                 if type(node[keyword]) is not str:
                     raise Unread
             if plan.is_plain:
                 return
-            if plan.needs_document:
-                raise Unread
             for keyword, fits in plan.shapes:
                 if not fits(node[keyword]):
                     raise Unread

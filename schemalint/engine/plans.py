@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 from schemalint.checks.base import Check
 from schemalint.checks.keyword import UnsupportedKeyword
 from schemalint.checks.order import CHECKS
 from schemalint.checks.types import BooleanSchema
+from schemalint.engine.walk import Unread
 from schemalint.schema.drafts import DRAFT_DEPENDENT
 from schemalint.schema.keywords import (
     DATA,
@@ -22,7 +24,7 @@ from schemalint.schema.keywords import (
     TEXT,
 )
 from schemalint.schema.spelling import nearest_keyword
-from schemalint.schema.values import Json, Object
+from schemalint.schema.values import Json, Object, copy
 from schemalint.targets.facts import Position, Site
 from schemalint.targets.target import Target
 
@@ -39,76 +41,69 @@ _CHILD_POSITIONS: dict[str, Position] = {
 
 
 class Plan:
-    __slots__ = (
-        "checks",
-        "children",
-        "data",
-        "discards",
-        "is_plain",
-        "late_checks",
-        "needs_document",
-        "shapes",
-        "site",
-        "texts",
-    )
+    __slots__ = ("checks", "children", "containers", "discards", "is_plain", "late_checks", "shapes", "site", "texts")
 
-    def __init__(self, target: Target, position: Position, rewriting: bool, kind: Json, keywords: Any) -> None:
-        kind = list(kind) if type(kind) is tuple else kind
-        is_readable = all(type(k) is str for k in keywords) and ("type" not in keywords or SHAPES["type"].fits(kind))
-        if not is_readable:
-            kind, keywords = None, ()
-        self.site = _site(position, kind, keywords)
-        self.needs_document = not is_readable or any(
-            keyword in _NEEDS_DOCUMENT or nearest_keyword(keyword) for keyword in keywords
-        )
-        """Whether the node cannot be understood on its own, or may be malformed."""
-        self.needs_document |= position == "root" and kind != "object"
-
-        shapes = {keyword: SHAPES.get(keyword, DATA) for keyword in keywords if keyword != "type"}
+    def __init__(self, target: Target, site: Site, rewriting: bool) -> None:
+        self.site = site
+        shapes = {keyword: SHAPES.get(keyword, DATA) for keyword in site.keywords if keyword != "type"}
         self.texts = tuple(keyword for keyword, shape in shapes.items() if shape is TEXT)
         self.shapes = tuple((keyword, shape.fits) for keyword, shape in shapes.items() if shape is not TEXT)
+        """What a node's values must pass for it to be understood without reading the whole schema."""
+        doubtful = [keyword for keyword in site.keywords if keyword in _NEEDS_DOCUMENT or nearest_keyword(keyword)]
+        if doubtful:
+            self.shapes = ((doubtful[0], _never),)
 
-        checks = [check for each in CHECKS for check in each.planned(target, self.site, rewriting)]
+        checks = [check for each in CHECKS for check in each.planned(target, site, rewriting)]
         discarding = [c for c in checks if rewriting and isinstance(c, UnsupportedKeyword) and c.only_discards]
-        self.discards = tuple((check.keyword, check) for check in discarding if isinstance(check, UnsupportedKeyword))
+        self.discards = tuple((check.keyword, check) for check in discarding)
         self.late_checks = tuple(check for check in checks if rewriting and check.is_late)
         self.checks = tuple(check for check in checks if check not in discarding and check not in self.late_checks)
 
         self.children = tuple(
-            (keyword, plans_for(target, _child_position(target, position, keyword), rewriting))
-            for keyword in keywords
+            (keyword, plans_for(target, _child_position(target, site.position, keyword), rewriting))
+            for keyword in site.keywords
             if keyword in HOLDS_SCHEMAS or keyword == "$ref"
         )
-        self.data = tuple(
-            keyword
-            for keyword, shape in shapes.items()
-            if keyword not in HOLDS_SCHEMAS and keyword != "pattern" and shape not in (TEXT, FLAG, NUMBER, COUNT)
-        ) + ("type",) * isinstance(kind, list)
-        """Keywords whose values may be containers, which the output must not share."""
-        self.is_plain = not (self.needs_document or self.shapes or self.data or self.checks or self.late_checks)
+        self.containers: tuple[tuple[str, Callable[[Any], Any]], ...] = tuple(
+            (keyword, list.copy if keyword == "required" else copy)
+            for keyword in site.keywords
+            if shapes.get(keyword, DATA if site.kind == "list" else TEXT) not in (TEXT, FLAG, NUMBER, COUNT)
+            and keyword not in HOLDS_SCHEMAS | {"pattern"}
+        )
+        """Keywords whose values the output must not share with the input."""
+        self.is_plain = not (self.shapes or self.containers or self.checks or self.late_checks)
 
 
-class Plans(dict[tuple[Any, ...], Plan]):
-    """The plans for one position, keyed by a node's type followed by its keywords."""
+class Plans:
+    """The plans for one position."""
+
+    __slots__ = ("_rewriting", "_target", "boolean_checks", "compiled", "position")
 
     def __init__(self, target: Target, position: Position, rewriting: bool) -> None:
-        self.target = target
+        self._target = target
+        self._rewriting = rewriting
         self.position = position
-        self.rewriting = rewriting
+        self.compiled: dict[tuple[str, ...], dict[Any, Plan]] = {}
+        """By a node's keywords, then by its type."""
         self.boolean_checks: dict[bool, list[Check]] = {
             value: list(BooleanSchema.planned(target, Site(position, str(value).lower(), (), ()), rewriting))
             for value in (True, False)
         }
 
-    def __missing__(self, key: tuple[Any, ...]) -> Plan:
-        if len(self) > _MAX_PLANS:
-            self.clear()
-        plan = self[key] = Plan(self.target, self.position, self.rewriting, key[0], key[1:])
-        return plan
+    def compile(self, node: Object) -> Plan:
+        keywords, kind = tuple(node), node.get("type")
+        if not all(type(keyword) is str for keyword in keywords) or ("type" in node and not SHAPES["type"].fits(kind)):
+            raise Unread
+        if len(self.compiled) > _MAX_PLANS:
+            self.compiled.clear()
+        by_type, key = self.compiled.setdefault(keywords, {}), tuple(kind) if type(kind) is list else kind
+        if key not in by_type:
+            by_type[key] = Plan(self._target, _site(self.position, kind, keywords), self._rewriting)
+        return by_type[key]
 
-    def for_unhashable_type(self, node: Object) -> Plan:
-        kind = node["type"]
-        return self[(tuple(kind) if type(kind) is list and SHAPES["type"].fits(kind) else False, *node)]
+
+def _never(_: Json) -> bool:
+    return False
 
 
 def plans_for(target: Target, position: Position, rewriting: bool) -> Plans:

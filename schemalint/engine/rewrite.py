@@ -15,62 +15,83 @@ from schemalint.engine.plans import Plans
 from schemalint.engine.walk import Overflow, Unread, Walk
 from schemalint.findings import Fault, Path, Severity
 from schemalint.schema import prose
+from schemalint.schema.document import Document
 from schemalint.schema.keywords import HOLDS_SCHEMAS
 from schemalint.schema.node import Node, placed, placed_like
 from schemalint.schema.overlap import Overlap
-from schemalint.schema.values import MAX_DEPTH, MAX_NODES, Json, Object, Schema, copy
+from schemalint.schema.values import MAX_DEPTH, MAX_NODES, Json, Object, Schema
 from schemalint.targets.facts import Position, Site
 from schemalint.targets.target import Target
 
 Entry = tuple[Fault, str]
 """A fault, with its whole path in `steps`, and the remedy."""
 _ROOT = placed({}, ())
+_NO_DEFINITIONS: dict[str, Schema] = {}
 
 
 class Rewrite(Walk):
-    # Class-level defaults keep the start of a walk, which every request pays for, short.
-    effects = 0
-    log: list[Entry] | None = None
-    kept: KeptDefinitions
-    horizon = MAX_DEPTH
-    """Objects and references nested deeper than this are cut."""
-    longest_enum = MAX_NODES
-    room = MAX_NODES
-    depth = 0
-    deepest = 0
-    object_depth = 0
-    inlined: tuple[str, ...] = ()
-    place = _ROOT
+    __slots__ = (
+        "deepest",
+        "depth",
+        "effects",
+        "horizon",
+        "inlined",
+        "kept",
+        "log",
+        "longest_enum",
+        "object_depth",
+        "options",
+        "place",
+        "room",
+        "site",
+        "written",
+    )
     site: Site
+    """Where the check that is running was planned."""
     written: Object
+    """The node that a late check is finishing, as it was before its subschemas were rewritten."""
+    kept: KeptDefinitions
+    longest_enum: int
+    place: Node
+    """The nearest node that knows where it was written."""
 
     def __init__(self, target: Target, options: Options) -> None:
         self.target = target
         self.options = options
+        self.document = None
+        self.log: list[Entry] | None = None
+        self.inlined: tuple[str, ...] = ()
+        self.effects = self.depth = self.deepest = self.object_depth = 0
+        self.room = MAX_NODES
+        self.horizon = MAX_DEPTH
+        """Objects and references nested deeper than this are cut."""
+
+    def give(self, document: Document, inlines: bool, horizon: int, longest_enum: int) -> None:
+        self.document, self.kept, self.place = document, KeptDefinitions(document), _ROOT
+        self.inlines, self.horizon, self.longest_enum = inlines, horizon, longest_enum
 
     def visit(self, node: Json, plans: Plans) -> tuple[Any, Codec | None]:
         """The rewritten node, sharing nothing with the input, and the codec for its values."""
         if type(node) is not dict:
             return self._visit_special(node, plans)
         try:
-            plan = plans[(node.get("type"), *node)]
-        except TypeError:
-            plan = plans.for_unhashable_type(node)
+            plan = plans.compiled[tuple(node)][node.get("type")]
+        except (KeyError, TypeError):
+            plan = plans.compile(node)
         for keyword in plan.texts:
             if type(node[keyword]) is not str:
                 raise Unread
         out = node.copy()
-        for keyword, check in plan.discards:
-            if self.log is not None:
-                self.record(check.describe(out, check.fact, self), REMOVED)
+        if plan.discards:
             self.effects |= SAME
-            del out[keyword]
+            for keyword, check in plan.discards:
+                if self.log is not None:
+                    self.record(check.describe(out, check.fact, self), REMOVED)
+                del out[keyword]
         if plan.is_plain:
             return out, None
 
         if self.document is None:
-            if plan.needs_document:
-                raise Unread
             for keyword, fits in plan.shapes:
                 if not fits(node[keyword]):
                     raise Unread
@@ -79,23 +100,25 @@ class Rewrite(Walk):
                 change = self._fix(check, out, found)
                 if change.node is not None:
                     return self.revisit(change, plans)
-        for keyword in plan.data:
+        for keyword, copier in plan.containers:
             if keyword in out:
-                out[keyword] = copy(out[keyword])
+                out[keyword] = copier(out[keyword])
         codec = None
         if plan.children:
             out, codec = children.rewrite(self, out, plan, plans)
-            if out is False:
-                return False, None
-        for check in plan.late_checks:
-            if found := check.find(out, self):
-                self.written = node
-                codec = chain(codec, self._fix(check, out, found).codec)
+        if plan.late_checks and out:
+            self.written = node
+            for check in plan.late_checks:
+                if found := check.find(out, self):
+                    added = self._fix(check, out, found).codec
+                    codec = chain(codec, added) if codec else added
         return out, codec
 
     def _fix(self, check: Check, node: Object, found: object) -> Change:
         self.site = check.site
         if self.log is None:
+            if check.is_prerequisite and self.document is None:
+                raise Unread  # only the whole schema can tell whether anything needs rewriting at all
             change = check.fix(node, found, self)
         else:
             faults = list(check.describe(node, found, self))
@@ -161,12 +184,8 @@ class Rewrite(Walk):
 
     def hint(self, node: Object, keyword: str, holder: Object | None = None) -> bool:
         """Say in a node's description what one of its keywords, or of `holder`'s, says."""
-        if not self.options.hints:
-            return False
-        holder = holder or node
-        if keyword in HOLDS_SCHEMAS:
-            self.read()
-        return self.say(node, prose.phrase(keyword, holder, self.definitions))
+        definitions = self.read().definitions if keyword in HOLDS_SCHEMAS else _NO_DEFINITIONS
+        return self.say(node, prose.phrase(keyword, holder or node, definitions))
 
     def say(self, node: Object, phrase: str | None) -> bool:
         if not phrase or not self.options.hints:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import marshal
 from functools import cached_property
+from marshal import dumps, loads
 from typing import TYPE_CHECKING, Unpack
 
 from schemalint.checks import limits
@@ -44,7 +44,7 @@ class Transformed:
     @cached_property
     def _analysis(self) -> tuple[Document, Fitted]:
         """The same rewrite once more, with its reasons. Most tools of a request are never asked for them."""
-        document = _read(marshal.loads(self._snapshot), self._target, self._options)
+        document = _read(loads(self._snapshot), self._target, self._options)
         return document, fit(document, self._target, self._options, logs=True)
 
     @cached_property
@@ -115,46 +115,55 @@ class Transformed:
         return value, mistakes
 
 
-class Transformer:
-    """A target, ready for the request path."""
+def transform(schema: Json, model: Model, **options: Unpack[Given]) -> Transformed:
+    """Rewrite a schema so that the model takes all of it, and every valid call stays possible.
 
-    __slots__ = ("_plans", "_safe_depth", "_safe_size", "_target")
+    Raises `InvalidSchema` for a fault with no evident repair, and `UnknownModel`.
+    """
+    try:
+        compiled = _BY_NAME[model]  # type: ignore[index]
+    except (KeyError, TypeError):
+        compiled = compile_target(BUILT_IN.resolve(model))
+        if isinstance(model, str) and len(_BY_NAME) < 1000:
+            _BY_NAME[model] = compiled
+    return transform_for(compiled, schema, options_from(options) if options else DEFAULTS)
 
-    def __init__(self, target: Target) -> None:
-        self._target = target
-        self._plans: Plans = plans_for(target, "root", True)
-        self._safe_size, self._safe_depth = limits.safe_bounds(target)
 
-    @staticmethod
-    def of(target: Target) -> Transformer:
-        if Transformer not in target.plans:
-            target.plans[Transformer] = Transformer(target)
-        transformer: Transformer = target.plans[Transformer]
-        return transformer
+Compiled = tuple[Target, Plans, int, int]
+"""A target, the plans for its root, and the size and depth below which it has no limit to check."""
+_BY_NAME: dict[str, Compiled] = {}
 
-    def transform(self, schema: Json, options: Options) -> Transformed:
-        target = self._target
-        result = Transformed()
-        result._target = target
-        result._options = options
-        try:
-            snapshot = marshal.dumps(schema)  # the caller may change its schema before a call comes back
-        except ValueError:
-            schema, snapshot = _plain_snapshot(schema)
-        result._snapshot = snapshot
-        walk = Rewrite(target, options)
-        try:
-            out = walk.visit(schema, self._plans)[0]
-            may_exceed = len(snapshot) > self._safe_size or walk.deepest > self._safe_depth
-            if type(out) is not dict or (may_exceed and limits.excesses(out, target)):
-                raise Unread
-            if walk.effects and "$schema" in out:
-                drop_older_draft(out)
-            result.schema, result._effects = out, walk.effects
-        except (Unread, Overflow, RecursionError):
-            fitted = fit(_read(schema, target, options), target, options, logs=False)
-            result.schema, result._effects = fitted.schema, fitted.effects
-        return result
+
+def compile_target(target: Target) -> Compiled:
+    if "compiled" not in target.plans:
+        target.plans["compiled"] = (target, plans_for(target, "root", True), *limits.safe_bounds(target))
+    compiled: Compiled = target.plans["compiled"]
+    return compiled
+
+
+def transform_for(compiled: Compiled, schema: Json, options: Options) -> Transformed:
+    target, plans, safe_size, safe_depth = compiled
+    try:
+        snapshot = dumps(schema)  # the caller may change its schema before a call comes back
+    except ValueError:
+        schema, snapshot = _plain_snapshot(schema)
+    walk = Rewrite(target, options)
+    try:
+        out, effects = walk.visit(schema, plans)[0], walk.effects
+        may_exceed = len(snapshot) > safe_size or walk.deepest > safe_depth
+        if type(out) is not dict or (may_exceed and limits.excesses(out, target)):
+            raise Unread
+        if effects and "$schema" in out:
+            drop_older_draft(out)
+    except (Unread, Overflow, RecursionError):
+        out, _, effects, _ = fit(_read(schema, target, options), target, options, logs=False)
+    result = Transformed()
+    result.schema = out
+    result._target = target
+    result._options = options
+    result._snapshot = snapshot
+    result._effects = effects
+    return result
 
 
 def _read(schema: Json, target: Target, options: Options) -> Document:
@@ -175,23 +184,6 @@ def _is_tool(value: Object) -> bool:
 def _plain_snapshot(schema: Json) -> tuple[Json, bytes]:
     try:
         plain = to_plain(schema.model_json_schema() if hasattr(schema, "model_json_schema") else schema)
-        return plain, marshal.dumps(plain)
+        return plain, dumps(plain)
     except (ValueError, TypeError):
         raise InvalidSchema("The schema holds a Python object that is not JSON data.") from None
-
-
-_TRANSFORMERS: dict[str, Transformer] = {}
-
-
-def transform(schema: Json, model: Model, **options: Unpack[Given]) -> Transformed:
-    """Rewrite a schema so that the model takes all of it, and every valid call stays possible.
-
-    Raises `InvalidSchema` for a fault with no evident repair, and `UnknownModel`.
-    """
-    try:
-        transformer = _TRANSFORMERS[model]  # type: ignore[index]
-    except (KeyError, TypeError):
-        transformer = Transformer.of(BUILT_IN.resolve(model))
-        if isinstance(model, str) and len(_TRANSFORMERS) < 1000:
-            _TRANSFORMERS[model] = transformer
-    return transformer.transform(schema, options_from(options) if options else DEFAULTS)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from schemalint.schema.document import Document
+from schemalint.schema.keywords import HOLDS_SCHEMAS
 from schemalint.schema.merging import Definitions
 from schemalint.schema.values import Object
 from schemalint.targets.target import Target
@@ -19,14 +20,20 @@ class Overflow(Exception):
 class Walk:
     """Most tool schemas have no references and no faults, so a walk starts without a `Document`."""
 
+    __slots__ = ("document", "inlines", "target")
     target: Target
-    document: Document | None = None
-    inlines = False
+    document: Document | None
+    inlines: bool
 
     def read(self) -> Document:
         if self.document is None:
             raise Unread
         return self.document
+
+    def read_below(self, node: Object) -> None:
+        """For whoever looks into a node's subschemas, which the walk has not checked yet."""
+        if self.document is None and any(type(node[k]) is not bool and node[k] for k in HOLDS_SCHEMAS & node.keys()):
+            raise Unread
 
     @property
     def definitions(self) -> Definitions:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from schemalint.schema.keywords import CONSTRAINTS, declared_types, words
 from schemalint.schema.node import Node
@@ -37,8 +38,11 @@ _MAY_NEED_UPGRADE = DRAFT_DEPENDENT | {"$ref", "items", *EXCLUSIVE}
 
 
 def draft_named(address: Json) -> int | None:
-    if not isinstance(address, str):
-        return None
+    return _draft_at(address) if isinstance(address, str) else None
+
+
+@lru_cache(maxsize=64)
+def _draft_at(address: str) -> int | None:
     found = re.search(r"json-schema\.org/draft[-/]0?(\d+)", address)
     return None if found is None else max(draft for draft in ADDRESSES if draft <= max(int(found[1][:4]), 4))
 

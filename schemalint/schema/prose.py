@@ -36,7 +36,8 @@ def add_hint(node: Object, phrase: str | None) -> None:
         return
     if len(phrase) > _MAX_HINT and not phrase.startswith(("one of", "matching")):
         phrase = phrase[:_MAX_HINT].rpartition(" ")[0] + " .."
-    sentence = f"{phrase[0].upper()}{phrase[1:]}{'' if phrase.startswith('matching') else '.'}"
+    full_stop = "" if phrase[0] == "m" and "regex" in phrase else "."  # it would read as part of a pattern
+    sentence = f"{phrase[0].upper()}{phrase[1:]}{full_stop}"
     description = node.get("description", "").rstrip()
     if not description:
         node["description"] = sentence
@@ -52,8 +53,15 @@ def listed(values: list[Json], most: int = 50) -> str:
 def phrase(keyword: str, node: Object, definitions: Definitions, depth: int = 0) -> str | None:
     """What one keyword of a canonical node says; None if a model has no use for it."""
     value = node[keyword]
+    if keyword == "default":
+        return None if value is None else f"default: {show(value, 200)}"
     if keyword in _PHRASES:
         return _PHRASES[keyword].format(value, s="" if value == 1 else "s")
+    return _compound_phrase(keyword, node, definitions, depth)
+
+
+def _compound_phrase(keyword: str, node: Object, definitions: Definitions, depth: int) -> str | None:
+    value = node[keyword]
 
     def noun(schema: Schema) -> str:
         return describe(schema, definitions, depth + 1)
@@ -62,8 +70,6 @@ def phrase(keyword: str, node: Object, definitions: Definitions, depth: int = 0)
         return _clause(schema, definitions, depth + 1)
 
     match keyword:
-        case "default":
-            return None if value is None else f"default: {show(value, 200)}"
         case "examples":
             return f"for example {listed(value[:3])}" if value else None
         case "example":

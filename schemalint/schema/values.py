@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from enum import Enum
 from typing import Any
 
@@ -110,11 +110,14 @@ def identity(value: Json) -> Hashable:
 
 to_text = json.JSONEncoder(ensure_ascii=False).encode
 
+_SCALAR_TEXT: dict[type, Callable[[Any], str]] = {int: repr, bool: lambda flag: "true" if flag else "false"}
+"""The encoder takes a microsecond to set up for anything but a string, and defaults are mostly these."""
+
 
 def show(value: Json, width: int = 60) -> str:
     """A value as short JSON text, for a message."""
     try:
-        text = to_text(value)
+        text = _SCALAR_TEXT.get(type(value), to_text)(value)
     except (TypeError, ValueError, RecursionError):
         return f"a Python {type(value).__name__}"
     return text if len(text) <= width else text[: width - 3] + "..."

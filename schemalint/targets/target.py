@@ -19,6 +19,7 @@ _BLIND_TO_RESHAPING = words(
 )
 """These would test reshaped arguments as if they had their original shape."""
 _NESTED_OBJECT = Site("property", "object", ("object",), ("type", "properties", "additionalProperties"))
+_NESTED_STRING = Site("property", "string", ("string",), ("type", "pattern"))
 _NESTED_REFERENCE = Site("property", "$ref", (), ("$ref",))
 _ROOT = Site("root", "object", ("object",), ("type", "properties", "$defs"))
 
@@ -55,6 +56,9 @@ class Target:
         self.spells_nullable = self.is_protobuf and not self.refusals("nullable", _NESTED_OBJECT)
         self.reference_spelling = "ref" if any(f.get("spelling") for f in self.all("reference-form")) else "$ref"
         self.inlines = bool(self.refusals("$ref", _NESTED_REFERENCE) or self.refusals("$defs", _ROOT))
+        self.takes_anchored_patterns = not self.refusals("pattern", _NESTED_STRING) and not any(
+            "anchor" in fact.options["features"] for fact in self.all("unsupported-pattern")
+        )
         self.limits = self.all("size-limit")
 
     def __repr__(self) -> str:
