@@ -139,6 +139,11 @@ class Subject:
             raise too_deep() from None
         return lint
 
+    def well_formed(self, target: Target) -> Schema:
+        """The schema as `lint` last saw it."""
+        document = self._documents.get(self._protobuf or target.is_protobuf)
+        return document.written if document else self.schema
+
     def findings(self, target: Target, tool: str | None = None) -> list[Finding]:
         lint, name = self.lint(target), target.name
         if lint.document is None:

@@ -77,6 +77,11 @@ class Transformed:
         except (LimitExceeded, RecursionError, TimeoutError, TypeError, ValueError, OverflowError):
             return arguments
 
+    def locate(self, arguments: Json, path: Path) -> Path:
+        """A path into restored arguments, as a path into what the model sent."""
+        codec = self._analysis[1].codec
+        return codec.locate(arguments, path) if codec else path
+
     def restore(self, arguments: Mapping[str, Json] | str | Json) -> Json:
         """The model's arguments, or their JSON text, in the original shape and validated."""
         try:
@@ -109,7 +114,7 @@ class Transformed:
             return None, [((), "holds something that is not JSON data, such as NaN or a number too large")]
         undecoded = [path for path, _ in mistakes]
         for problem in problems(value, document.root, document.definitions, self._options.formats):
-            path: Path = codec.locate(value, problem.path) if codec else problem.path
+            path = self.locate(value, problem.path)
             if not any(path[: len(known)] == known or known[: len(path)] == path for known in undecoded):
                 mistakes.append((path, problem.message))
         return value, mistakes

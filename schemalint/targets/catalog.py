@@ -27,7 +27,7 @@ class Catalog:
     ) -> None:
         self._own = [TargetFile(os.fspath(path)) for path in files]
         self._aliases = {alias.lower(): model for alias, model in (aliases or {}).items()}
-        self._resolved: dict[tuple[tuple[str | Target, ...], str | None], Target] = {}
+        self._resolved: dict[tuple[object, str | None], Target] = {}
 
     @cached_property
     def files(self) -> dict[str, TargetFile]:
@@ -44,9 +44,9 @@ class Catalog:
 
     def resolve(self, model: Model, variant: str | None = None) -> Target:
         """The target for a model. For several, one target with the rules of them all."""
-        models = each_model(model)
-        key = (models, variant)
+        key = (model if type(model) is str else each_model(model), variant)
         if key not in self._resolved:
+            models = each_model(model)
             if len(self._resolved) > 1000:  # a gateway may be sent any number of names
                 self._resolved.clear()
             self._resolved[key] = self._one(models[0], variant) if len(models) == 1 else self._all(models, variant)
@@ -76,14 +76,12 @@ class Catalog:
         name = self._aliases.get(model.lower(), model).strip().lower()
         found, id = self._find(name, model)
         files = [self._variant_of(file, id, variant) for file in found]
+        if variant and files == found:
+            return self.resolve(model)
         lineages = [self._inherited(file, ()) for file in files]
         facts = [f for facts, _ in lineages for f in facts.values() if _score(id, f.get("models", ["*"]))]
-        return Target(
-            "+".join(file.name for file in files),
-            facts,
-            lineages[0][1],
-            lambda variant: self.resolve(model, variant),
-        )
+        title = "+".join(file.name for file in files)
+        return Target(title, facts, lineages[0][1], lambda variant: self.resolve(model, variant))
 
     def _find(self, name: str, given: str) -> tuple[list[TargetFile], str]:
         """The host's file, then the vendor's if its rules apply too; and the model's id."""

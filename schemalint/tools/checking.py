@@ -1,0 +1,123 @@
+"""`check` and `preview`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from schemalint.engine.lint import Subject
+from schemalint.errors import InvalidInput
+from schemalint.findings import Fault, Finding, Path
+from schemalint.schema.references import Files
+from schemalint.schema.values import Json, to_plain
+from schemalint.targets.catalog import BUILT_IN, DEFAULT_MODELS, Model, each_model
+from schemalint.targets.target import Target
+from schemalint.tools import rules
+from schemalint.tools.editing import Editor
+from schemalint.tools.envelopes import ENVELOPES, Envelope, Tool, read_tool
+from schemalint.tools.finding import ToolSet, is_request, schema_set, search, tools_given
+
+Located = tuple[Finding, Path]
+"""A finding, and the place in the document from which its pointer starts."""
+
+
+def check(tools: Json, model: Model | None = None, *, endpoint: Envelope | None = None) -> list[Finding]:
+    """What each model would reject, drop or misread in a schema, a tool, a list of tools or a request.
+
+    Without `model`: the request's own, or else the default targets.
+    """
+    if type(tools) is dict and tools.get("type") == "object" and type(model) is str:
+        return Subject(tools).findings(BUILT_IN.resolve(model))
+    require_envelope("endpoint", endpoint)
+    findings: list[Finding] = []
+    for found in _sets_in(tools):
+        models = each_model(model or found.model or DEFAULT_MODELS)
+        targets = list(dict.fromkeys(map(BUILT_IN.resolve, models)))
+        findings += [finding for finding, _ in check_set(found, targets, endpoint)]
+    return findings
+
+
+def preview(schema: Json, model: Model) -> Json:
+    """A schema as the model gets it if it is sent unchanged. Tools and requests keep their envelope."""
+    sets = _sets_in(schema)
+    return preview_sets(schema, sets, [BUILT_IN.resolve(model)] * len(sets))
+
+
+def require_envelope(option: str, value: str | None) -> None:
+    if value is not None and value not in ENVELOPES:
+        raise InvalidInput(f"`{option}` must be one of {', '.join(ENVELOPES)}, not {value!r}.")
+
+
+def _sets_in(value: Json) -> list[ToolSet]:
+    if isinstance(value, list | tuple):
+        return [tools_given(value)]
+    if not isinstance(value, dict) and (tool := read_tool(value)):
+        found = ToolSet(())
+        tool.parent, tool.step = (), None
+        found.tools.append(tool)
+        return [found]
+    if isinstance(value, dict):
+        given = tools_given(value)
+        if given.request is not None and given.lists:
+            return [given]
+        if sets := search(value):
+            return sets
+        if given.lists or (is_request(value) and not isinstance(value.get("model", ""), dict)):
+            return [given]
+    return [schema_set(value)]
+
+
+def check_set(
+    found: ToolSet, targets: Sequence[Target], endpoint: str | None = None, files: Files | None = None
+) -> Iterator[Located]:
+    subjects = [Subject(tool.schema, tool.is_protobuf, files) for tool in found.tools]
+    endpoints = rules.endpoints_of(found, endpoint)
+    for target in targets:
+        variants = [rules.target_for(tool, target, None, found.request) for tool in found.tools]
+        strict = next((variant for variant in variants if variant.is_strict), None)
+        budget = rules.StrictBudget(strict or target)
+        names: set[tuple[str | None, str]] = set()
+        for tool, subject, variant in zip(found.tools, subjects, variants, strict=True):
+            label = tool.label
+            if tool.envelope != "schema":
+                faults = list(_tool_faults(tool, variant, endpoints, names))
+                if strict and not variant.is_strict:
+                    faults += [rules.mixed_strict(tool, fact) for fact in strict.all("mixed-strict")[:1]]
+                yield from ((fault.found(variant.name, label, ""), fault.steps) for fault in faults)
+            if tool.schema is not None or tool.envelope == "schema":
+                if findings := subject.findings(variant, label):
+                    path = tool.schema_path
+                    yield from ((finding, path) for finding in findings)
+                if variant.is_strict and (refusal := budget.refusal(tool, subject.well_formed(variant))):
+                    yield refusal.found(variant.name, label, ""), refusal.steps
+        for fault in (*rules.request_faults(found, target), *rules.size_faults(found, target)):
+            yield fault.found(target.name, None, ""), fault.steps
+
+
+def _tool_faults(
+    tool: Tool, target: Target, endpoints: Sequence[str], names: set[tuple[str | None, str]]
+) -> Iterator[Fault]:
+    if not isinstance(tool.name, str) or not tool.name:
+        yield rules.unnamed(tool)
+    else:
+        if (key := (tool.namespace, tool.name)) in names:
+            yield rules.duplicate(tool)
+        names.add(key)
+        yield from rules.name_faults(tool, target, tool.envelope)
+    yield from rules.description_faults(tool, target)
+    yield from rules.envelope_faults(tool, target, endpoints)
+
+
+def preview_sets(document: Json, sets: Sequence[ToolSet], targets: Sequence[Target]) -> Json:
+    editor = None
+    for found, target in zip(sets, targets, strict=True):
+        for tool in found.tools:
+            if tool.schema is None and tool.envelope != "schema":
+                continue
+            seen = Subject(tool.schema, tool.is_protobuf).preview(rules.target_for(tool, target, None, found.request))
+            if tool.envelope == "schema" or not isinstance(document, dict | list | tuple):
+                return seen
+            editor = editor or Editor(document)
+            if tool.step is not None:
+                editor.at(tool.parent)[tool.step] = tool.entry
+            editor.at(tool.schema_path[:-1])[tool.schema_path[-1]] = seen
+    return to_plain(editor.result if editor else document)
