@@ -40,8 +40,14 @@ class NamedItems(Codec):
         rest = value.get(_REST, [])
         items = [value[name] for name in self.names if name in value]
         needed = self.names if rest else self.names[: len(items)]
-        mistakes += [((*path, name), "is required, since a later item is given") for name in needed if name not in value]
-        mistakes += [((*path, name), "is not a known key") for name in value if name not in (*self.names, _REST)]
+        mistakes += [
+            ((*path, name), "is required, since a later item is given")
+            for name in needed
+            if name not in value
+        ]
+        mistakes += [
+            ((*path, name), "is not a known key") for name in value if name not in (*self.names, _REST)
+        ]
         if not isinstance(rest, list):
             mistakes.append(((*path, _REST), "must be an array"))
             return items
@@ -100,7 +106,11 @@ def _as_object(node: Object, positions: list[Schema], rest: Schema, walk: Rewrit
         properties[_REST] = {"type": "array", "items": rest}
     out = {"type": "object", **wording_of(node, walk), "properties": properties, "required": names[:least]}
     walk.say(out, "the items of an array, in order")
-    lost = [k for k in ("uniqueItems", "contains", "minItems", "maxItems") if k in node and (k[0] != "m" or rest is not False)]
+    lost = [
+        k
+        for k in ("uniqueItems", "contains", "minItems", "maxItems")
+        if k in node and (k[0] != "m" or rest is not False)
+    ]
     for keyword in lost:
         walk.hint(out, keyword, node)
     is_exact = least == len(names) and not lost and walk.target.closes_objects

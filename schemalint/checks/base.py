@@ -109,7 +109,9 @@ class Check:
         return [fault_from(fact or self.fact, self.name, keyword, problem, steps, harm)]
 
     def stuck(self, fact: Fact | None = None) -> Change:
-        return Change(REJECTED * (fact or self.fact).fails_request, "Left as it is: mending it needs reshaping.")
+        return Change(
+            REJECTED * (fact or self.fact).fails_request, "Left as it is: mending it needs reshaping."
+        )
 
 
 class KeywordCheck(Check):
@@ -150,7 +152,9 @@ class KeywordCheck(Check):
             problem += f", so {detail}"
         if found.is_conditional and "note" in found.options:
             problem += f" ({found.options['note'].rstrip('.')})"
-        return [fault_from(found, self.name, self.keyword, problem + ".", (self.keyword,), harm, is_told=True)]
+        return [
+            fault_from(found, self.name, self.keyword, problem + ".", (self.keyword,), harm, is_told=True)
+        ]
 
     def harm(self, node: Object, walk: Walk) -> tuple[Severity, str | None]:
         """How much it matters if the keyword has no effect, and why."""

@@ -43,7 +43,11 @@ class UnsupportedBound(KeywordCheck):
         if keyword == "minLength":
             change = strip(keyword, node, walk)
             can_match = value == 1 and "pattern" not in node and self.target.takes_anchored_patterns
-            return Change(SAME, "Rewritten as a pattern.", node | {"pattern": _NOT_EMPTY}) if can_match else change
+            return (
+                Change(SAME, "Rewritten as a pattern.", node | {"pattern": _NOT_EMPTY})
+                if can_match
+                else change
+            )
         nearest = EXCLUSIVE.get(keyword, keyword)
         is_lower = nearest != "maximum"
         is_exact = keyword != "minItems" and set(self.site.types) - {"null"} == {"integer"}

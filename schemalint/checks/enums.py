@@ -14,7 +14,17 @@ from schemalint.engine.codecs import Codec, Mistakes
 from schemalint.findings import Fault, Path, Severity
 from schemalint.schema import prose
 from schemalint.schema.keywords import CONSTRAINTS, TYPE_SPECIFIC, choices, types_of, words
-from schemalint.schema.values import Json, Object, copy, has_type, identity, show, to_text, type_of, unused_name
+from schemalint.schema.values import (
+    Json,
+    Object,
+    copy,
+    has_type,
+    identity,
+    show,
+    to_text,
+    type_of,
+    unused_name,
+)
 from schemalint.targets.facts import PREREQUISITE, Fact, Site
 from schemalint.targets.target import Target
 
@@ -76,7 +86,9 @@ def as_labels(node: Object, walk: Rewrite) -> Change:
         labelled[label] = value
     out = {"type": "string", "enum": list(labelled)} | wording_of(node, walk)
     walk.say(out, "; ".join(changed[:20]))
-    return Change(RESHAPED, "Its values are sent as strings, which `restore` maps back.", out, Labels(labelled))
+    return Change(
+        RESHAPED, "Its values are sent as strings, which `restore` maps back.", out, Labels(labelled)
+    )
 
 
 def loosen_choices(node: Object, walk: Rewrite) -> Change:
@@ -216,7 +228,11 @@ class EnumValue(Check):
         values = choices(node) or []
         others = [name for name in types_of(values) if name != "null"]
         if None in values and (others or found == [None]):
-            return Change(SAME, "Null is split off.", split_by_type(node, [*[others] * bool(others), ["null"]], self.target))
+            return Change(
+                SAME,
+                "Null is split off.",
+                split_by_type(node, [*[others] * bool(others), ["null"]], self.target),
+            )
         if not any(type_of(value) in map(type_of, values) for value in found):
             return Change(SAME, "Removed what is never valid.", node | {"enum": values} if values else False)
         can_label = walk.options.reshape and self.target.is_rigid

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from schemalint.engine.rewrite import Rewrite
     from schemalint.engine.walk import Walk
 
-_INTEGER_FORMATS = {
+INTEGER_FORMATS = {
     "int8": ("int32", -(2**7), 2**7 - 1),
     "int16": ("int32", -(2**15), 2**15 - 1),
     "uint8": ("int32", 0, 2**8 - 1),
@@ -51,9 +51,12 @@ class UnsupportedFormat(Check):
         if name in _SYNONYMS and self._reads(_SYNONYMS[name]):
             node["format"] = _SYNONYMS[name]
             return Change(SAME, f"Rewritten as {_SYNONYMS[name]}.")
-        if name in _INTEGER_FORMATS and "integer" in self.site.types and self._reads(_INTEGER_FORMATS[name][0]):
-            wider, least, most = _INTEGER_FORMATS[name]
-            bounds = {"minimum": max(least, node.get("minimum", least)), "maximum": min(most, node.get("maximum", most))}
+        if name in INTEGER_FORMATS and "integer" in self.site.types and self._reads(INTEGER_FORMATS[name][0]):
+            wider, least, most = INTEGER_FORMATS[name]
+            bounds = {
+                "minimum": max(least, node.get("minimum", least)),
+                "maximum": min(most, node.get("maximum", most)),
+            }
             remedy = f"Rewritten as {wider} from {bounds['minimum']} to {bounds['maximum']}."
             return Change(NARROWER, remedy, node | {"format": wider} | bounds)
         return strip("format", node, walk)

@@ -68,7 +68,9 @@ class InvalidHeader(Check):
                 return schema
             kept = {k: v for k, v in schema.items() if k != self._keyword or path not in found}
             for keyword in HOLDS_SCHEMAS & kept.keys():
-                kept[keyword] = map_subschemas(keyword, kept[keyword], lambda steps, child: cleaned(child, path + steps))
+                kept[keyword] = map_subschemas(
+                    keyword, kept[keyword], lambda steps, child: cleaned(child, path + steps)
+                )
             return placed_like(kept, schema)
 
         return Change(SAME, "Removed.", cleaned(node, ()))

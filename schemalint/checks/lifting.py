@@ -8,7 +8,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from schemalint.schema.keywords import IN_PLACE, accepts_anything, choices, declared_types, subschemas, types_of
+from schemalint.schema.keywords import (
+    IN_PLACE,
+    accepts_anything,
+    choices,
+    declared_types,
+    subschemas,
+    types_of,
+)
 from schemalint.schema.merging import both, conjuncts, merge, schema_of_property
 from schemalint.schema.node import placed_like
 from schemalint.schema.values import Object, Schema, identity
@@ -52,7 +59,9 @@ def _lift_properties(node: Object, branches: list[Object], parts: list[Object], 
         allowed = schema_of_property(node, name)
         if allowed is False or not schemas:
             continue
-        is_everywhere = all(name in b.get("properties", ()) or schema_of_property(b, name) is False for b in branches)
+        is_everywhere = all(
+            name in b.get("properties", ()) or schema_of_property(b, name) is False for b in branches
+        )
         if name in own:
             if is_everywhere and all(isinstance(s, dict) and choices(s) for s in schemas):
                 properties[name] = both(own[name], _either(schemas))
@@ -90,7 +99,10 @@ def _either(schemas: list[Schema]) -> Schema:
     distinct = list({identity(schema): schema for schema in schemas}.values())
     if len(distinct) == 1:
         return distinct[0]
-    lists = [choices(schema) if isinstance(schema, dict) and "description" not in schema else None for schema in distinct]
+    lists = [
+        choices(schema) if isinstance(schema, dict) and "description" not in schema else None
+        for schema in distinct
+    ]
     if not all(lists):
         return {"anyOf": distinct}
     values = list({identity(value): value for each in lists for value in each or ()}.values())
@@ -106,7 +118,9 @@ def _flat(schema: Schema, walk: Rewrite, followed: dict[str, None]) -> Object | 
     return schema if isinstance(schema, dict) else {} if schema else None
 
 
-def _parts(node: Object, walk: Rewrite, followed: dict[str, None], seen: dict[int, Schema]) -> Iterator[Object]:
+def _parts(
+    node: Object, walk: Rewrite, followed: dict[str, None], seen: dict[int, Schema]
+) -> Iterator[Object]:
     """A node, and every schema that may apply to the same value through it."""
     yield node
     for steps, child in subschemas(node):

@@ -94,7 +94,9 @@ def excesses(schema: Schema, target: Target) -> list[Excess]:
 def compact_size(value: Json) -> int:
     import json
 
-    return len(json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=str).encode(errors="replace"))
+    return len(
+        json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=str).encode(errors="replace")
+    )
 
 
 def _length(value: Json) -> int:

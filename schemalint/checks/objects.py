@@ -70,7 +70,12 @@ class ClosedByDefault(Check):
         return "object" in site.types and site.position != "root" and not site.has("additionalProperties")
 
     def find(self, node: Object, walk: Walk) -> bool:
-        return not node.get("properties") and not node.keys() & {"anyOf", "oneOf", "allOf", "additionalProperties"}
+        return not node.get("properties") and not node.keys() & {
+            "anyOf",
+            "oneOf",
+            "allOf",
+            "additionalProperties",
+        }
 
     def describe(self, node: Object, found: bool, walk: Walk) -> Iterable[Fault]:
         problem = "This free-form object is read as closed, so the model can only send `{}`."

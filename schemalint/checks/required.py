@@ -76,7 +76,9 @@ class UndeclaredRequired(Check):
             return Change(WIDER, "Removed from `required`; `restore` still enforces it.", node)
         if self.target.closes_objects and not node.get("properties") and self.site.position != "root":
             node.setdefault("additionalProperties", True)
-        node["properties"] = node.get("properties", {}) | {n: {} if s is True else s for n, s in schemas.items()}
+        node["properties"] = node.get("properties", {}) | {
+            n: {} if s is True else s for n, s in schemas.items()
+        }
         return Change(SAME, "Declared it.", node)
 
 
@@ -105,6 +107,9 @@ class NullForAbsent(Codec):
 
     def locate(self, value: Json, path: Path) -> Path:
         return (path[0], "value", *path[1:]) if path and path[0] in self.boxed else path
+
+    def touches(self) -> list[str]:
+        return self.names
 
 
 class OptionalProperty(Check):
@@ -140,9 +145,15 @@ class OptionalProperty(Check):
 
     def describe(self, node: Object, found: list[str] | bool, walk: Walk) -> Iterable[Fault]:
         if isinstance(found, bool):
-            return self.fault("required", "`required` is written anew, in the order of `properties`.", (), "note")
+            return self.fault(
+                "required", "`required` is written anew, in the order of `properties`.", (), "note"
+            )
         problem = "is silently made mandatory" if self.fact.outcome == "misread" else "is not in `required`"
-        return [f for name in found for f in self.fault("required", f"{show(name)} {problem}.", ("properties", name))]
+        return [
+            f
+            for name in found
+            for f in self.fault("required", f"{show(name)} {problem}.", ("properties", name))
+        ]
 
     def preview(self, node: Object, fault: Fault) -> None:
         if fault.outcome == "misread":
@@ -170,7 +181,9 @@ class OptionalProperty(Check):
                 boxed.append(name)
                 remedy = f'{_NULL_FOR_ABSENT} Where null is a value too, given values are sent as {{"value": ...}}.'
         required = node.get("required", ())
-        node["required"] = list(properties) if len(required) + len(found) == len(properties) else [*required, *found]
+        node["required"] = (
+            list(properties) if len(required) + len(found) == len(properties) else [*required, *found]
+        )
         return Change(RESHAPED, remedy, codec=NullForAbsent(found, boxed))
 
 

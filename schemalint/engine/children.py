@@ -96,7 +96,10 @@ def _rewrite_other(walk: Rewrite, node: Object, keyword: str, plans: Plans) -> t
 
 def _release_dependents(walk: Rewrite, node: Object, keyword: str) -> None:
     """Remove what would turn a change under `keyword` into the refusal of a valid call."""
-    dependents = [*_DEPENDENTS.get(keyword, ()), *(_UNEVALUATED if keyword in IN_PLACE | {"contains"} else ())]
+    dependents = [
+        *_DEPENDENTS.get(keyword, ()),
+        *(_UNEVALUATED if keyword in IN_PLACE | {"contains"} else ()),
+    ]
     for dependent in [each for each in node if each in dependents or each == keyword == "oneOf"]:
         problem = f"`{dependent}` counts on what `{keyword}` accepts, which had to change."
         if dependent == "oneOf":
@@ -116,13 +119,17 @@ def _rewrite_items(walk: Rewrite, node: Object, plans: Plans) -> Codec | None:
         node["items"] = {"type": "string"} if walk.target.needs_types else {}
         if walk.target.refusals("maxItems", walk.site):
             walk.say(node, f"at most {length} items" if length else "always empty")
-            walk.report("boolean-schema", "items", "No item is allowed.", Change(WIDER, "Said in the description."))
+            walk.report(
+                "boolean-schema", "items", "No item is allowed.", Change(WIDER, "Said in the description.")
+            )
         else:
             node["maxItems"] = min(length, node.get("maxItems", length))
     return codec and Members(list, {}, codec)
 
 
-def _settle_false_properties(walk: Rewrite, node: Object, names: tuple[str, ...], plan: Plan, plans: Plans) -> bool:
+def _settle_false_properties(
+    walk: Rewrite, node: Object, names: tuple[str, ...], plan: Plan, plans: Plans
+) -> bool:
     """Deal with the properties that no value satisfies. False if the object is itself impossible."""
     walk.site = plan.site
     properties = node["properties"]

@@ -29,6 +29,10 @@ class Codec:
         """A path into the tool's `value`, as a path into what the model sent."""
         return path
 
+    def touches(self) -> list[str]:
+        """For the root's codec: the parameters that it changes."""
+        return ["all arguments"]
+
 
 class Chain(Codec):
     def __init__(self, first: Codec, second: Codec) -> None:
@@ -43,6 +47,10 @@ class Chain(Codec):
 
     def locate(self, value: Json, path: Path) -> Path:
         return self.second.locate(self.first.encode(value), self.first.locate(value, path))
+
+    def touches(self) -> list[str]:
+        first = self.first.touches()
+        return first if isinstance(self.first, Boxed) else first + self.second.touches()
 
 
 def chain(first: Codec | None, second: Codec | None) -> Codec | None:
@@ -87,6 +95,9 @@ class Members(Codec):
         if codec is None or (self.container is dict and path[0] not in value):
             return path
         return (path[0], *codec.locate(value[path[0]], path[1:]))
+
+    def touches(self) -> list[str]:
+        return [name for name, codec in self.named.items() if codec] + ["undeclared keys"] * bool(self.rest)
 
     def _mapped(self, value: Json, apply: Json) -> Json:
         if type(value) is not self.container:

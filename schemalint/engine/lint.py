@@ -37,7 +37,9 @@ class Lint(Walk):
     def run(self, schema: Schema) -> None:
         self._visit({} if schema is True else schema, plans_for(self.target, "root", False), (), 0)
         for path, stray in self.document.strays if self.document else ():
-            is_sent = not any(fault.steps == path[:1] and not at and fault.outcome in _GONE for at, fault, _ in self.hits)
+            is_sent = not any(
+                fault.steps == path[:1] and not at and fault.outcome in _GONE for at, fault, _ in self.hits
+            )
             self._is_sent = is_sent
             self._visit(stray, plans_for(self.target, "definition", False), path, 1)
         if self.target.limits:
@@ -76,7 +78,12 @@ class Lint(Walk):
             self._descend(node, plan.children, gone, path, depth + 1)
 
     def _descend(
-        self, node: Object, children: tuple[tuple[str, Plans], ...], gone: list[str | None], path: Path, depth: int
+        self,
+        node: Object,
+        children: tuple[tuple[str, Plans], ...],
+        gone: list[str | None],
+        path: Path,
+        depth: int,
     ) -> None:
         if depth > self._deepest:
             self._deepest = depth
@@ -150,7 +157,10 @@ class Subject:
             found = [fault.found(name, tool, to_pointer(path + fault.steps)) for path, fault, _ in lint.hits]
         else:
             found = [fault.found(name, tool, to_pointer(fault.steps)) for fault, _ in lint.document.flaws]
-            found += [fault.found(name, tool, lint.document.pointer(path + fault.steps)) for path, fault, _ in lint.hits]
+            found += [
+                fault.found(name, tool, lint.document.pointer(path + fault.steps))
+                for path, fault, _ in lint.hits
+            ]
         return without_repeats(found) if len(found) > 1 else found
 
     def preview(self, target: Target) -> Json:

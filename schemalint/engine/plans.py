@@ -12,6 +12,7 @@ from schemalint.checks.types import BooleanSchema
 from schemalint.engine.walk import Unread
 from schemalint.schema.drafts import DRAFT_DEPENDENT
 from schemalint.schema.keywords import (
+    COUNT,
     DATA,
     DEFINITIONS,
     FLAG,
@@ -19,7 +20,6 @@ from schemalint.schema.keywords import (
     IDENTIFIERS,
     IN_PLACE,
     NUMBER,
-    COUNT,
     SHAPES,
     TEXT,
 )
@@ -29,7 +29,9 @@ from schemalint.targets.facts import Position, Site
 from schemalint.targets.target import Target
 
 _MAX_PLANS = 5000
-_NEEDS_DOCUMENT = (IN_PLACE - {"anyOf"}) | DRAFT_DEPENDENT | IDENTIFIERS | DEFINITIONS | {"ref", "id", "discriminator"}
+_NEEDS_DOCUMENT = (
+    (IN_PLACE - {"anyOf"}) | DRAFT_DEPENDENT | IDENTIFIERS | DEFINITIONS | {"ref", "id", "discriminator"}
+)
 _CHILD_POSITIONS: dict[str, Position] = {
     "properties": "property",
     "items": "item",
@@ -41,7 +43,17 @@ _CHILD_POSITIONS: dict[str, Position] = {
 
 
 class Plan:
-    __slots__ = ("checks", "children", "containers", "discards", "is_plain", "late_checks", "shapes", "site", "texts")
+    __slots__ = (
+        "checks",
+        "children",
+        "containers",
+        "discards",
+        "is_plain",
+        "late_checks",
+        "shapes",
+        "site",
+        "texts",
+    )
 
     def __init__(self, target: Target, site: Site, rewriting: bool) -> None:
         self.site = site
@@ -49,15 +61,21 @@ class Plan:
         self.texts = tuple(keyword for keyword, shape in shapes.items() if shape is TEXT)
         self.shapes = tuple((keyword, shape.fits) for keyword, shape in shapes.items() if shape is not TEXT)
         """What a node's values must pass for it to be understood without reading the whole schema."""
-        doubtful = [keyword for keyword in site.keywords if keyword in _NEEDS_DOCUMENT or nearest_keyword(keyword)]
+        doubtful = [
+            keyword for keyword in site.keywords if keyword in _NEEDS_DOCUMENT or nearest_keyword(keyword)
+        ]
         if doubtful:
             self.shapes = ((doubtful[0], _never),)
 
         checks = [check for each in CHECKS for check in each.planned(target, site, rewriting)]
-        discarding = [c for c in checks if rewriting and isinstance(c, UnsupportedKeyword) and c.only_discards]
+        discarding = [
+            c for c in checks if rewriting and isinstance(c, UnsupportedKeyword) and c.only_discards
+        ]
         self.discards = tuple((check.keyword, check) for check in discarding)
         self.late_checks = tuple(check for check in checks if rewriting and check.is_late)
-        self.checks = tuple(check for check in checks if check not in discarding and check not in self.late_checks)
+        self.checks = tuple(
+            check for check in checks if check not in discarding and check not in self.late_checks
+        )
 
         self.children = tuple(
             (keyword, plans_for(target, _child_position(target, site.position, keyword), rewriting))
@@ -92,7 +110,9 @@ class Plans:
 
     def compile(self, node: Object) -> Plan:
         keywords, kind = tuple(node), node.get("type")
-        if not all(type(keyword) is str for keyword in keywords) or ("type" in node and not SHAPES["type"].fits(kind)):
+        if not all(type(keyword) is str for keyword in keywords) or (
+            "type" in node and not SHAPES["type"].fits(kind)
+        ):
             raise Unread
         if len(self.compiled) > _MAX_PLANS:
             self.compiled.clear()

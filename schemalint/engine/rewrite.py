@@ -166,7 +166,9 @@ class Rewrite(Walk):
                 severity = fault.severity
             elif change.effect & WIDER and (fault.severity != "note" or fault.outcome == "rewritten"):
                 severity = "warning"
-            self.log.append((fault._replace(severity=severity, steps=self.place.where(fault.steps)), change.remedy))
+            self.log.append(
+                (fault._replace(severity=severity, steps=self.place.where(fault.steps)), change.remedy)
+            )
 
     def report(self, rule: str, keyword: str | None, problem: str, change: Change, steps: Path = ()) -> None:
         """Log a change that no check asked for."""
@@ -197,7 +199,11 @@ class Rewrite(Walk):
 
     def box(self, name: str, schema: Schema) -> Object:
         """A finished object with one required property."""
-        wording = {"description": schema.pop("description")} if isinstance(schema, dict) and "description" in schema else {}
+        wording = (
+            {"description": schema.pop("description")}
+            if isinstance(schema, dict) and "description" in schema
+            else {}
+        )
         closure = {"additionalProperties": False} if self.target.closes_objects else {}
         return {"type": "object", "properties": {name: schema}, "required": [name], **closure, **wording}
 

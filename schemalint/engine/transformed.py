@@ -68,6 +68,12 @@ class Transformed:
         """Whether the model's arguments differ in shape or names from the tool's."""
         return bool(self._effects & RESHAPED)
 
+    @property
+    def reshaped_parameters(self) -> list[str]:
+        """The parameters whose values, or whose absence, the model spells differently."""
+        codec = self._analysis[1].codec
+        return list(dict.fromkeys(codec.touches())) if codec else []
+
     def encode(self, arguments: Json) -> Json:
         """Arguments as the model would send them. Maps what fits; never validates or raises."""
         codec = self._analysis[1].codec
@@ -76,6 +82,11 @@ class Transformed:
             return codec.encode(plain) if codec else plain
         except (LimitExceeded, RecursionError, TimeoutError, TypeError, ValueError, OverflowError):
             return arguments
+
+    def decode(self, arguments: Json) -> Json:
+        """The model's arguments in the original shape, as far as they fit; not validated."""
+        codec = self._analysis[1].codec
+        return codec.decode(arguments, (), []) if codec else arguments
 
     def locate(self, arguments: Json, path: Path) -> Path:
         """A path into restored arguments, as a path into what the model sent."""
@@ -87,9 +98,13 @@ class Transformed:
         try:
             value, mistakes = self._restored(arguments)
         except (LimitExceeded, RecursionError):
-            raise InvalidArguments([f"the arguments are nested too deeply; the limit is {MAX_DEPTH} levels"]) from None
+            raise InvalidArguments(
+                [f"the arguments are nested too deeply; the limit is {MAX_DEPTH} levels"]
+            ) from None
         except TimeoutError:
-            raise InvalidArguments(["a string took too long to match against its pattern; send a simpler one"]) from None
+            raise InvalidArguments(
+                ["a string took too long to match against its pattern; send a simpler one"]
+            ) from None
         if mistakes:
             raise InvalidArguments([f"{to_accessor(path) or 'arguments'}: {text}" for path, text in mistakes])
         return value
@@ -100,7 +115,11 @@ class Transformed:
         document, fitted = self._analysis
         takes_object = fitted.schema.get("type") == "object"
         try:
-            value = from_text(arguments.strip() or "{}") if takes_object and type(arguments) is str else to_plain(arguments)
+            value = (
+                from_text(arguments.strip() or "{}")
+                if takes_object and type(arguments) is str
+                else to_plain(arguments)
+            )
         except ValueError as error:
             return None, [((), f"not valid JSON: {error}")]
         except TypeError:
@@ -174,7 +193,9 @@ def transform_for(compiled: Compiled, schema: Json, options: Options) -> Transfo
 def _read(schema: Json, target: Target, options: Options) -> Document:
     is_tool = isinstance(schema, dict) and "properties" not in schema and _is_tool(schema)
     if is_tool or isinstance(schema, list):
-        raise InvalidSchema("`transform` takes one schema. For a tool, a list of tools or a request, use `prepare`.")
+        raise InvalidSchema(
+            "`transform` takes one schema. For a tool, a list of tools or a request, use `prepare`."
+        )
     try:
         return Document(schema, options.protobuf or target.is_protobuf, options.files)
     except RecursionError:
@@ -183,7 +204,11 @@ def _read(schema: Json, target: Target, options: Options) -> Document:
 
 def _is_tool(value: Object) -> bool:
     has_name = isinstance(value.get("name"), str)
-    return value.get("type") == "function" or (has_name and "parameters" in value) or not _TOOL_KEYS.isdisjoint(value)
+    return (
+        value.get("type") == "function"
+        or (has_name and "parameters" in value)
+        or not _TOOL_KEYS.isdisjoint(value)
+    )
 
 
 def _plain_snapshot(schema: Json) -> tuple[Json, bytes]:

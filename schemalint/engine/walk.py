@@ -32,7 +32,9 @@ class Walk:
 
     def read_below(self, node: Object) -> None:
         """For whoever looks into a node's subschemas, which the walk has not checked yet."""
-        if self.document is None and any(type(node[k]) is not bool and node[k] for k in HOLDS_SCHEMAS & node.keys()):
+        if self.document is None and any(
+            type(node[k]) is not bool and node[k] for k in HOLDS_SCHEMAS & node.keys()
+        ):
             raise Unread
 
     @property

@@ -77,6 +77,10 @@ class Document:
     def size(self) -> int:
         return self._repairer.size
 
+    @property
+    def embeds_ids(self) -> bool:
+        return self._repairer.has_embedded_ids
+
     def canonical(self, written: Object) -> Object:
         """The canonical form of a node of `written`; empty if the node has no effect."""
         return self._twins.get(id(written), {})
@@ -120,9 +124,13 @@ class Document:
                 for name, needs in node.get("dependentRequired", {}).items():
                     names.update(needs, [name])
                 names.update(node.get("dependentSchemas", ()))
-                names.update(name for name in node.get("required", ()) if name not in node.get("properties", ()))
+                names.update(
+                    name for name in node.get("required", ()) if name not in node.get("properties", ())
+                )
                 for steps, child in subschemas(node):
-                    if steps[0] in ("if", "then", "else", "not", "dependentSchemas") and isinstance(child, dict):
+                    if steps[0] in ("if", "then", "else", "not", "dependentSchemas") and isinstance(
+                        child, dict
+                    ):
                         names.update(child.get("required", ()))
         return names
 
@@ -144,7 +152,9 @@ class Document:
         while self._pending:
             name, schema, path, scope, draft = self._pending.popleft()
             self._uses = self._graph[name] = {}
-            definition = self.definitions[name] = self._convert(schema, path, scope, draft, is_resource_root=True)
+            definition = self.definitions[name] = self._convert(
+                schema, path, scope, draft, is_resource_root=True
+            )
             if isinstance(definition, dict):
                 definition.pop("$schema", None)
 
@@ -210,7 +220,9 @@ class Document:
                 found = self._references.resolve(keyword, reference, scope)
             except LookupError as reason:
                 guess = self._references.only_definition_named(reference)
-                remedy = guess and f"Read as #{to_pointer(guess.path or ())}, the only definition of that name."
+                remedy = (
+                    guess and f"Read as #{to_pointer(guess.path or ())}, the only definition of that name."
+                )
                 self._flaw("unresolved-reference", at, f"{show(reference, 120)} {reason}.", remedy)
                 if guess is None:
                     return None
@@ -253,7 +265,11 @@ class Document:
 
     def _drop_stray_containers(self) -> None:
         for path, _ in self.strays:
-            if isinstance(self.root, dict) and path and path[0] not in HOLDS_SCHEMAS | {"default", "enum", "const"}:
+            if (
+                isinstance(self.root, dict)
+                and path
+                and path[0] not in HOLDS_SCHEMAS | {"default", "enum", "const"}
+            ):
                 self.root.pop(str(path[0]), None)
 
     def _refuse_loops(self) -> None:
@@ -264,7 +280,9 @@ class Document:
         if first := next((name for name in self.definitions if name in looping), None):
             node = self.definitions[first]
             assert isinstance(node, Node)
-            message = "This schema refers to itself without stepping into a property or an item, so it never ends."
+            message = (
+                "This schema refers to itself without stepping into a property or an item, so it never ends."
+            )
             self._flaw("reference-loop", node.where(("$ref",) * ("$ref" in node)), message, None)
 
     def _flaw(self, rule: str, path: Path, message: str, remedy: str | None, is_error: bool = True) -> None:
@@ -273,7 +291,9 @@ class Document:
 
     def _respelt(self, path: Path, keyword: str, remedy: str) -> None:
         message = f"`{keyword}` does not carry over to the rewritten 2020-12 schema as written."
-        self.respellings.append((Fault("respelt", "note", "rewritten", keyword, message, (*path, keyword)), remedy))
+        self.respellings.append(
+            (Fault("respelt", "note", "rewritten", keyword, message, (*path, keyword)), remedy)
+        )
 
 
 def _references_in_place(schema: Schema) -> Iterator[str]:

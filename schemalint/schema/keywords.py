@@ -154,7 +154,9 @@ def map_subschemas(keyword: str, value: Json, change: Callable[[Path, Schema], S
         return [change((keyword, index), child) for index, child in enumerate(value)]
     if keyword in HOLDS_MAP:
         return {
-            name: child if keyword == "dependencies" and isinstance(child, list) else change((keyword, name), child)
+            name: child
+            if keyword == "dependencies" and isinstance(child, list)
+            else change((keyword, name), child)
             for name, child in value.items()
         }
     return change((keyword,), value)

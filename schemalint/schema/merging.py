@@ -67,7 +67,11 @@ def merge(parts: list[Schema]) -> tuple[Schema, bool]:
         for group in dict.fromkeys(_GROUP_OF.get(keyword, (keyword,)) for keyword in node):
             if group[0] in ("allOf", "$ref"):
                 continue
-            theirs = {keyword: node[keyword] for keyword in node if keyword in group} if group[1:] else {group[0]: node[group[0]]}
+            theirs = (
+                {keyword: node[keyword] for keyword in node if keyword in group}
+                if group[1:]
+                else {group[0]: node[group[0]]}
+            )
             joined = _joined(group, merged, theirs)
             if joined is None:
                 leftovers.append(placed_like(theirs, node))
@@ -105,7 +109,9 @@ def schema_of_property(node: Object, name: str) -> Schema:
     """All that a node's own keywords ask of one property."""
     found = [node["properties"][name]] if name in node.get("properties", ()) else []
     try:
-        found += [s for pattern, s in node.get("patternProperties", {}).items() if patterns.search(pattern, name)]
+        found += [
+            s for pattern, s in node.get("patternProperties", {}).items() if patterns.search(pattern, name)
+        ]
     except TimeoutError:
         return True
     if not found:
@@ -147,7 +153,9 @@ def _joined_objects(a: Object, b: Object) -> Object | None:
         for name, schema in b.get("properties", {}).items():
             properties[name] = both(properties.get(name, a.get("additionalProperties", True)), schema)
     if "patternProperties" in b:
-        joined["patternProperties"] = _joined_maps(both)(a.get("patternProperties", {}), b["patternProperties"])
+        joined["patternProperties"] = _joined_maps(both)(
+            a.get("patternProperties", {}), b["patternProperties"]
+        )
     if "additionalProperties" in b:
         joined["additionalProperties"] = both(a.get("additionalProperties", True), b["additionalProperties"])
     return joined

@@ -37,7 +37,12 @@ class Resolved(NamedTuple):
 
 class References:
     def __init__(
-        self, root: Schema, draft: int, files: Files | None, repair: Callable[[Json], Schema], embeds_ids: bool
+        self,
+        root: Schema,
+        draft: int,
+        files: Files | None,
+        repair: Callable[[Json], Schema],
+        embeds_ids: bool,
     ) -> None:
         self._root = root
         self._draft = draft
@@ -62,7 +67,9 @@ class References:
 
         try:
             resolver = scope or self._resolver
-            found = lookup_recursive_ref(resolver) if keyword == "$recursiveRef" else resolver.lookup(reference)
+            found = (
+                lookup_recursive_ref(resolver) if keyword == "$recursiveRef" else resolver.lookup(reference)
+            )
         except (Unresolvable, LookupError, ValueError, TypeError, AttributeError) as error:
             cause = error.__cause__ and error.__cause__.__cause__
             raise LookupError(str(cause) if type(cause) is LookupError else "points to nothing") from None

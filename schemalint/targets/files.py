@@ -65,7 +65,9 @@ def faults_in(content: Object) -> list[str]:
     with open(os.path.join(built_in_folder(), "target.schema.json"), encoding="utf-8") as file:
         document = Document(json.load(file))
     faults = []
-    for problem in problems(json.loads(json.dumps(content, default=str)), document.root, document.definitions):
+    for problem in problems(
+        json.loads(json.dumps(content, default=str)), document.root, document.definitions, formats=True
+    ):
         hint = ""
         if problem.keyword == "additionalProperties" and isinstance(problem.node, dict):
             hint = suggestion(str(problem.path[-1]), problem.node.get("properties", ()))

@@ -54,7 +54,9 @@ class Target:
         )
         """Whether arguments may be reshaped below the root, which every other rewrite must allow for."""
         self.spells_nullable = self.is_protobuf and not self.refusals("nullable", _NESTED_OBJECT)
-        self.reference_spelling = "ref" if any(f.get("spelling") for f in self.all("reference-form")) else "$ref"
+        self.reference_spelling = (
+            "ref" if any(f.get("spelling") for f in self.all("reference-form")) else "$ref"
+        )
         self.inlines = bool(self.refusals("$ref", _NESTED_REFERENCE) or self.refusals("$defs", _ROOT))
         self.takes_anchored_patterns = not self.refusals("pattern", _NESTED_STRING) and not any(
             "anchor" in fact.options["features"] for fact in self.all("unsupported-pattern")

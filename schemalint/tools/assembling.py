@@ -39,10 +39,16 @@ def apply_request_rules(preparation: Preparation) -> list[Finding]:
         else:
             preparation.note(fault, None, None, fault.severity)
     if preparation.unusable:
-        lost = [tool.name for tool, _ in preparation.unusable if all(r.tool.name != tool.name for r in preparation.ready)]
+        lost = [
+            tool.name
+            for tool, _ in preparation.unusable
+            if all(r.tool.name != tool.name for r in preparation.ready)
+        ]
         for path, name in (each for choice in choices_in(found.request) for each in choice.names):
             if name in lost:
-                fault = rules.malformed("tool_choice", f"{name} is chosen but unusable.", path, "unknown-tool-choice")
+                fault = rules.malformed(
+                    "tool_choice", f"{name} is chosen but unusable.", path, "unknown-tool-choice"
+                )
                 fatal.append(fault.found(target.name, None, ""))
     return fatal
 
@@ -56,14 +62,18 @@ def _refuse_other_spellings(preparation: Preparation, endpoints: Any) -> None:
 
 
 def raise_if_unusable(preparation: Preparation, fatal: list[Finding]) -> None:
-    refused = [] if preparation.settings.skips else [f for _, findings in preparation.unusable for f in findings]
+    refused = (
+        [] if preparation.settings.skips else [f for _, findings in preparation.unusable for f in findings]
+    )
     if refused or fatal:
         raise InvalidSchema.of(refused + fatal)
 
 
 def _is_off(preparation: Preparation) -> bool:
     """Whether the request asks for no calls, of a target that would make them anyway."""
-    ignores_none = any("none" in fact.options["choices"] for fact in preparation.target.all("ignored-tool-choice"))
+    ignores_none = any(
+        "none" in fact.options["choices"] for fact in preparation.target.all("ignored-tool-choice")
+    )
     return ignores_none and any(choice.kind == "none" for choice in choices_in(preparation.found.request))
 
 
@@ -76,13 +86,17 @@ def assemble(preparation: Preparation, editor: Editor) -> list[Any]:
         if tool.parent is not path:
             holder, path = editor.at(tool.parent), tool.parent
         holder[tool.step] = ready.entry  # type: ignore[index]
-        is_regrouped = is_regrouped or (tool.envelope != "chat" and preparation.envelope_of(tool) != tool.envelope)
+        is_regrouped = is_regrouped or (
+            tool.envelope != "chat" and preparation.envelope_of(tool) != tool.envelope
+        )
     gone = [tool.path for tool, _ in preparation.unusable if preparation.settings.skips]
     _remove(editor, gone + [path for finding, path in preparation.notes if finding.remedy == _SET_ASIDE])
     lists = [editor.at(path) for path, entries in found.lists if isinstance(entries, list | tuple)]
     if is_regrouped or preparation.settings.to:
         for entries in lists:
-            entries[:] = _regrouped(entries, preparation.settings.to or preparation.settings.unsendable_to, preparation)
+            entries[:] = _regrouped(
+                entries, preparation.settings.to or preparation.settings.unsendable_to, preparation
+            )
     if found.request is not None:
         _update_request(preparation, editor)
     return lists[0] if lists else []
@@ -101,14 +115,20 @@ def _regrouped(entries: list[Json], envelope: str | None, preparation: Preparati
     """Gemini gathers its functions in one entry, and only Responses has namespaces."""
     flat: list[Json] = []
     for entry in entries:
-        groups = [key for key in (*DECLARATIONS, "tools") if type(entry) is dict and key in entry and not read_tool(entry)]
+        groups = [
+            key
+            for key in (*DECLARATIONS, "tools")
+            if type(entry) is dict and key in entry and not read_tool(entry)
+        ]
         is_native = groups and envelope == ("responses" if groups[0] == "tools" else "gemini")
         flat += entry[groups[0]] if groups and not is_native and preparation.settings.to else [entry]
     if envelope != "gemini":
         return flat
     functions = {id(ready.entry) for ready in preparation.ready}
     declarations = [entry for entry in flat if id(entry) in functions]
-    return [{DECLARATIONS[0]: declarations}] * bool(declarations) + [e for e in flat if id(e) not in functions]
+    return [{DECLARATIONS[0]: declarations}] * bool(declarations) + [
+        e for e in flat if id(e) not in functions
+    ]
 
 
 def _update_request(preparation: Preparation, editor: Editor) -> None:

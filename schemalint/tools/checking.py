@@ -78,6 +78,8 @@ def check_set(
         names: set[tuple[str | None, str]] = set()
         for tool, subject, variant in zip(found.tools, subjects, variants, strict=True):
             label = tool.label
+            if tool in found.repeats:
+                continue
             if tool.envelope != "schema":
                 faults = list(_tool_faults(tool, variant, endpoints, names))
                 if strict and not variant.is_strict:
@@ -113,7 +115,9 @@ def preview_sets(document: Json, sets: Sequence[ToolSet], targets: Sequence[Targ
         for tool in found.tools:
             if tool.schema is None and tool.envelope != "schema":
                 continue
-            seen = Subject(tool.schema, tool.is_protobuf).preview(rules.target_for(tool, target, None, found.request))
+            seen = Subject(tool.schema, tool.is_protobuf).preview(
+                rules.target_for(tool, target, None, found.request)
+            )
             if tool.envelope == "schema" or not isinstance(document, dict | list | tuple):
                 return seen
             editor = editor or Editor(document)

@@ -19,7 +19,18 @@ NEEDS_SCHEMA = frozenset({"messages", "bedrock", "mcp"})
 class Tool:
     """One function, wherever it was found. Besides the envelopes there are `functions` (legacy) and `schema`."""
 
-    __slots__ = ("body", "entry", "envelope", "field", "model", "name", "namespace", "parent", "schema", "step")
+    __slots__ = (
+        "body",
+        "entry",
+        "envelope",
+        "field",
+        "model",
+        "name",
+        "namespace",
+        "parent",
+        "schema",
+        "step",
+    )
     parent: Path
     """The path of the list or map that holds the tool; `step` is its place there."""
     step: str | int | None
@@ -125,6 +136,11 @@ def new_tool(envelope: str, name: Json, description: Json) -> Tool:
     body["name"] = name
     if description:
         body["description"] = description
-    fields = {"messages": "input_schema", "bedrock": "inputSchema", "mcp": "inputSchema", "gemini": JSON_SCHEMA_FIELDS[0]}
+    fields = {
+        "messages": "input_schema",
+        "bedrock": "inputSchema",
+        "mcp": "inputSchema",
+        "gemini": JSON_SCHEMA_FIELDS[0],
+    }
     entry = {} if envelope in ("chat", "bedrock") else body
     return Tool(envelope, entry, body, fields.get(envelope, "parameters"))

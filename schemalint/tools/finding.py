@@ -18,12 +18,14 @@ _SETTINGS = ("toolConfig", "config")
 class ToolSet:
     """Tools that are sent together, with the request that holds them if there is one."""
 
-    __slots__ = ("lists", "others", "path", "request", "tools")
+    __slots__ = ("lists", "others", "path", "repeats", "request", "tools")
 
     def __init__(self, path: Path, request: Object | None = None) -> None:
         self.path = path
         self.request = request
         self.tools: list[Tool] = []
+        self.repeats: set[Tool] = set()
+        """Tools that were checked in an earlier set."""
         self.others: list[tuple[Path, Json]] = []
         """Entries that declare no function, such as server tools."""
         self.lists: list[tuple[Path, Json]] = []
@@ -36,7 +38,9 @@ class ToolSet:
             return f"bedrock/{request['modelId']}"
         return request["model"] if isinstance(request.get("model"), str) else None
 
-    def add_list(self, entries: Json, path: Path, untyped: str = "functions", namespace: str | None = None) -> None:
+    def add_list(
+        self, entries: Json, path: Path, untyped: str = "functions", namespace: str | None = None
+    ) -> None:
         if len(path) > MAX_DEPTH:
             raise too_deep()
         for index, entry in enumerate(entries):
@@ -45,7 +49,9 @@ class ToolSet:
                 self.tools.append(tool)
                 continue
             entry = as_dict(entry)
-            inner = [k for k in _LISTS if isinstance(entry.get(k), list | tuple)] if type(entry) is dict else []
+            inner = (
+                [k for k in _LISTS if isinstance(entry.get(k), list | tuple)] if type(entry) is dict else []
+            )
             if not inner:
                 self.others.append(((*path, index), entry))
             for key in inner:
@@ -121,8 +127,12 @@ def _search(value: Json, path: Path) -> Iterator[ToolSet]:
     elif any(_evident_tool(item, None) for item in value):
         found.lists.append((path, value))
         found.add_list(value, path)
-    is_broken_request = found.request is not None and "model" in value and any(
-        isinstance(entries, str) or read_tool(entries) for at, entries in found.lists if at[-1] == "tools"
+    is_broken_request = (
+        found.request is not None
+        and "model" in value
+        and any(
+            isinstance(entries, str) or read_tool(entries) for at, entries in found.lists if at[-1] == "tools"
+        )
     )
     if not (is_broken_request or any(_is_evident(tool, tool.parent[-1:] != ()) for tool in found.tools)):
         found = ToolSet(path)

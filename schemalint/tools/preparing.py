@@ -117,7 +117,9 @@ class Preparation:
         options = self.settings.options
         if tool.envelope == "gemini" and tool.is_protobuf:
             options = options._replace(protobuf=True)
-        return transform_for(compile_target(target), _NO_PARAMETERS if tool.schema is None else tool.schema, options)
+        return transform_for(
+            compile_target(target), _NO_PARAMETERS if tool.schema is None else tool.schema, options
+        )
 
     def _admit(self, ready: Ready, budget: rules.StrictBudget) -> bool:
         """Keep a tool strict if it can be, and otherwise fall back. False if there is no falling back."""
@@ -165,12 +167,20 @@ class Preparation:
             ready.entry = schema
             return
         envelope = self.envelope_of(tool)
-        sent = tool if envelope == tool.envelope else new_tool(envelope, tool.name, tool.body.get("description"))
+        sent = (
+            tool if envelope == tool.envelope else new_tool(envelope, tool.name, tool.body.get("description"))
+        )
         body = sent.body.copy()
         if "name" in body or self.renamed:
             body["name"] = ready.name
         if envelope == "gemini":
-            field = "parameters" if target.is_protobuf else JSON_SCHEMA_FIELDS[0] if sent.is_protobuf else sent.field
+            field = (
+                "parameters"
+                if target.is_protobuf
+                else JSON_SCHEMA_FIELDS[0]
+                if sent.is_protobuf
+                else sent.field
+            )
             if field != sent.field or (target.is_protobuf and not schema.get("properties")):
                 body.pop(sent.field, None)
             if schema.get("properties") or (tool.schema is not None and not target.is_protobuf):
@@ -189,7 +199,9 @@ class Preparation:
         target = ready.target
         if target.all("strict-unavailable"):
             if body.pop("strict", None) is not None:
-                fault = next(f for f in rules.envelope_faults(ready.tool, target, ()) if f.keyword == "strict")
+                fault = next(
+                    f for f in rules.envelope_faults(ready.tool, target, ()) if f.keyword == "strict"
+                )
                 self.note(fault, ready.tool, _NOT_STRICT, "warning")
         elif envelope not in HAS_STRICT_FIELD or self._is_flagged_on_request:
             return
@@ -197,10 +209,16 @@ class Preparation:
             body["strict"] = True
         elif body.get("strict") is True:
             body["strict"] = not target.variant("strict").is_strict and self.settings.strict is not False
-        elif envelope == "responses" and body.get("strict") is None and (is_new or target.all("strict-omitted")):
+        elif (
+            envelope == "responses"
+            and body.get("strict") is None
+            and (is_new or target.all("strict-omitted"))
+        ):
             body["strict"] = False
             if not is_new:
-                fault = next(f for f in rules.envelope_faults(ready.tool, target, ()) if f.keyword == "strict")
+                fault = next(
+                    f for f in rules.envelope_faults(ready.tool, target, ()) if f.keyword == "strict"
+                )
                 self.note(fault, ready.tool, "Wrote `strict: false`.")
 
     def _fit_description(self, body: Object, ready: Ready) -> None:
@@ -214,7 +232,9 @@ class Preparation:
 
 @cache
 def _name_test(target: Target, envelope: str) -> Callable[[str], object]:
-    patterns = [fact.options["pattern"].replace("(?s)", "") for fact in rules.facts_in(target, "tool-name", envelope)]
+    patterns = [
+        fact.options["pattern"].replace("(?s)", "") for fact in rules.facts_in(target, "tool-name", envelope)
+    ]
     return re.compile("".join(rf"(?=(?:{pattern})\Z)" for pattern in patterns), re.DOTALL).match
 
 

@@ -31,7 +31,9 @@ def malformed(keyword: str | None, message: str, path: Path, rule: str = "invali
 
 def target_for(tool: Tool, target: Target, strict: bool | None, request: Json) -> Target:
     """The variant of a target that applies to one tool."""
-    if strict is None and (tool.body.get("strict") is True or (request and request.get("strict_tools") is True)):
+    if strict is None and (
+        tool.body.get("strict") is True or (request and request.get("strict_tools") is True)
+    ):
         strict = True
     if strict is not None and strict != target.is_strict:
         target = target.variant("strict" if strict else "non-strict")
@@ -111,12 +113,14 @@ def request_faults(found: ToolSet, target: Target) -> Iterator[Fault]:
             yield malformed(None, f"{show(entry)} is not a tool.", path)
         elif isinstance(entry, dict) and "type" in entry:
             for fact in target.all("unsupported-tool-type")[:1]:
-                problem = f"A tool's type must be \"function\", not {show(entry['type'])}."
+                problem = f'A tool\'s type must be "function", not {show(entry["type"])}.'
                 yield fault_from(fact, "unsupported-tool-type", "type", problem, (*path, "type"))
     for fact in facts_in(target, "too-many-tools", found.tools[0].envelope) if found.tools else ():
         if len(found.tools) > fact.options["limit"]:
             problem = f"There are {len(found.tools):,} tools; one request can hold {fact.options['limit']}."
-            fault = fault_from(fact, "too-many-tools", "tools", problem, found.tools[fact.options["limit"]].path)
+            fault = fault_from(
+                fact, "too-many-tools", "tools", problem, found.tools[fact.options["limit"]].path
+            )
             # A mere list may well be sent a part at a time.
             yield fault if found.request else fault._replace(severity="warning")
             break
@@ -124,7 +128,14 @@ def request_faults(found: ToolSet, target: Target) -> Iterator[Fault]:
         yield from _choice_faults(found, target)
         for fact in target.all("ignored-option"):
             for option in found.request.keys() & fact.options["keywords"]:
-                yield fault_from(fact, "ignored-option", option, f"`{option}` has no effect.", (*found.path, option), is_told=True)
+                yield fault_from(
+                    fact,
+                    "ignored-option",
+                    option,
+                    f"`{option}` has no effect.",
+                    (*found.path, option),
+                    is_told=True,
+                )
 
 
 def _choice_faults(found: ToolSet, target: Target) -> Iterator[Fault]:
@@ -133,12 +144,18 @@ def _choice_faults(found: ToolSet, target: Target) -> Iterator[Fault]:
         for fact in target.all("ignored-tool-choice"):
             if choice.kind in fact.options["choices"]:
                 problem = f"The {choice.kind} choice has no effect: the model decides for itself."
-                yield fault_from(fact, "ignored-tool-choice", keyword, problem, found.path + choice.path, is_told=True)
+                yield fault_from(
+                    fact, "ignored-tool-choice", keyword, problem, found.path + choice.path, is_told=True
+                )
                 break
-        known = [tool.name for tool in found.tools] + [e.get("name") for _, e in found.others if isinstance(e, dict)]
+        known = [tool.name for tool in found.tools] + [
+            e.get("name") for _, e in found.others if isinstance(e, dict)
+        ]
         for path, name in choice.names:
             if name not in known:
-                fault = malformed(keyword, f"No tool is named {show(name)}.", found.path + path, "unknown-tool-choice")
+                fault = malformed(
+                    keyword, f"No tool is named {show(name)}.", found.path + path, "unknown-tool-choice"
+                )
                 yield fault if target.all("unknown-tool-choice") else fault._replace(severity="warning")
 
 

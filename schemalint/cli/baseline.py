@@ -1,0 +1,70 @@
+"""Findings that a project has accepted for now. An entry names no line, so it survives edits around it."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+from schemalint.cli.output import json_text, utf8
+from schemalint.errors import InvalidInput
+from schemalint.findings import Finding
+from schemalint.sources.files import read_bytes, write_atomically
+
+_FIELDS = ("file", "tool", "target", "rule", "pointer", "keyword")
+Entry = tuple[str | None, ...]
+
+
+class Baseline:
+    def __init__(self, path: str, may_be_new: bool) -> None:
+        self._path = path
+        self._folder = os.path.dirname(os.path.abspath(path))
+        self._entries: list[Entry] = []
+        if not os.path.exists(path):
+            if may_be_new:
+                return
+            raise InvalidInput(f"{path}: no such baseline. Create it with --update-baseline.")
+        try:
+            content = json.loads(read_bytes(path))
+            if content["version"] != 1:
+                raise InvalidInput(f"{path}: this baseline was written by a newer schemalint.")
+            self._entries = [tuple(entry[field] for field in _FIELDS) for entry in content["entries"]]
+            Counter(self._entries)
+        except (ValueError, LookupError, TypeError):
+            raise InvalidInput(f"{path} is not a schemalint baseline.") from None
+
+    def new_among(self, findings: Sequence[Finding]) -> list[Finding]:
+        known, new = Counter(self._entries), []
+        for finding in findings:
+            entry = self._entry(finding)
+            known[entry] -= 1
+            new += [finding] * (known[entry] < 0)
+        return new
+
+    def update(self, findings: Sequence[Finding], files: Collection[str], targets: Collection[str]) -> None:
+        """What was not checked this time keeps its entries."""
+        checked = set(map(self._relative, files))
+        kept = [
+            e
+            for e in self._entries
+            if (e[0] not in checked or e[2] not in targets) and not self._is_deleted(e[0])
+        ]
+        self._entries = sorted(
+            kept + list(map(self._entry, findings)), key=lambda entry: tuple(map(str, entry))
+        )
+        content = {
+            "version": 1,
+            "entries": [dict(zip(_FIELDS, entry, strict=True)) for entry in self._entries],
+        }
+        write_atomically(self._path, utf8(json_text(content)))
+
+    def _entry(self, finding: Finding) -> Entry:
+        return (self._relative(finding.file or ""), *(getattr(finding, field) for field in _FIELDS[1:]))
+
+    def _relative(self, name: str) -> str:
+        return os.path.relpath(name, self._folder).replace(os.sep, "/") if os.path.exists(name) else name
+
+    def _is_deleted(self, name: str | None) -> bool:
+        is_file = bool(name) and ":" not in str(name) and name != "<stdin>"
+        return is_file and not os.path.exists(os.path.join(self._folder, str(name)))

@@ -1,0 +1,136 @@
+"""`schemalint report`."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+import click
+
+from schemalint.checks.limits import compact_size
+from schemalint.cli import output
+from schemalint.cli.findings import without_repeats
+from schemalint.cli.inputs import Found, Inputs, input_options
+from schemalint.cli.verify import keep_hypothesis_out_of_the_project, verify_tool
+from schemalint.engine.lint import Subject
+from schemalint.engine.options import DEFAULTS, Options
+from schemalint.errors import LimitExceeded, UnknownModel
+from schemalint.findings import Finding, Path
+from schemalint.reports import html, markdown, matrix_json, matrix_text
+from schemalint.reports.matrix import Cell, Column, Matrix, Row
+from schemalint.reports.run import Run, printable
+from schemalint.sources.base import Unreadable
+from schemalint.targets.target import Target
+from schemalint.tools import rules
+from schemalint.tools.checking import check_set
+from schemalint.tools.envelopes import Tool
+from schemalint.tools.finding import ToolSet
+from schemalint.tools.prepared import located_changes
+from schemalint.tools.preparing import Preparation, Settings
+
+_SUFFIXES = {"text": ".txt", "markdown": ".md", "html": ".html", "json": ".json"}
+
+
+@click.command()
+@input_options
+@click.option(
+    "--format", "style", type=click.Choice(list(_SUFFIXES)), help="[default: by -o's suffix, else text]"
+)
+@click.option(
+    "-o", "--output", "destination", metavar="PATH", help="A file, or a folder for one report per model."
+)
+@click.option("--examples", is_flag=True, help="Include counterexamples, as `verify` finds them.")
+@click.option("--reshape/--no-reshape", default=True, help="Transform as the library does.  [default: on]")
+def report(style: str | None, destination: str | None, examples: bool, reshape: bool, **given: Any) -> None:
+    """Compare what each model sees of each tool, as sent and after `transform`."""
+    inputs = Inputs(**given)
+    style = style or next(
+        (name for name, end in _SUFFIXES.items() if (destination or "").endswith(end)), "text"
+    )
+    with keep_hypothesis_out_of_the_project(examples):
+        matrix = _matrix(inputs, DEFAULTS._replace(reshape=reshape), examples)
+    if matrix.rows and destination and (os.path.isdir(destination) or destination.endswith(("/", os.sep))):
+        os.makedirs(destination, exist_ok=True)
+        for index, column in enumerate(matrix.columns):
+            for model in column.models:
+                path = os.path.join(destination, re.sub(r"[^\w.+-]", "_", model) + _SUFFIXES[style])
+                output.deliver(_rendered(matrix.only(index), style), path, inputs.names)
+                output.say([f"Wrote {printable(path)}."], sys.stderr)
+    elif matrix.rows and style == "text" and not destination:
+        output.say(matrix_text.render(matrix, output.width(), output.painter(sys.stdout)))
+    elif matrix.rows:
+        output.deliver(_rendered(matrix, style), destination, inputs.names)
+    inputs.finish(len(matrix.rows))
+
+
+def _rendered(matrix: Matrix, style: str) -> str:
+    if style == "html":
+        return html.render(matrix)
+    if style == "json":
+        return output.json_text(matrix_json.render(matrix), None if len(matrix.rows) > 200 else 2)
+    lines = (
+        markdown.render(matrix) if style == "markdown" else matrix_text.render(matrix, 120, output.no_paint)
+    )
+    return "".join(f"{line}\n" for line in lines)
+
+
+def _matrix(inputs: Inputs, options: Options, examples: bool) -> Matrix:
+    sets = [found for source in inputs.each_source() for found in without_repeats(source, Run())]
+    models: dict[str, None] = {}
+    for found in sets:
+        try:
+            models |= dict.fromkeys(inputs.models_for(found.tools)[0])
+        except UnknownModel as error:
+            inputs.unreadable.append(Unreadable(found.source.name, str(error)))
+    targets = inputs.targets(list(models))
+    tools = [(found, tool) for found in sets for tool in found.tools.tools if tool not in found.tools.repeats]
+    rows = []
+    for found, tool in output.progress(tools if targets else [], "tools"):
+        try:
+            cells = [_cell(found, tool, target, inputs, options, examples) for target in targets]
+        except LimitExceeded as error:
+            inputs.unreadable.append(Unreadable(found.source.name, f"{tool.label or 'the schema'}: {error}"))
+            continue
+        line = (found.source.locate(found.document, tool.path) or (None,))[0]
+        name, description = (
+            tool.label or os.path.basename(found.source.name),
+            str(tool.body.get("description") or ""),
+        )
+        rows.append(Row(name, found.source.name, line, description, tool.schema, cells))
+    return Matrix([Column(target.name, names) for target, names in targets.items()], rows)
+
+
+def _cell(found: Found, tool: Tool, target: Target, inputs: Inputs, options: Options, examples: bool) -> Cell:
+    """Each tool on its own. The rules on a whole request are for `check`."""
+    alone = ToolSet(found.tools.path)
+    alone.tools.append(tool)
+    options = options._replace(files=found.neighbours)
+    variant = rules.target_for(tool, target, None, found.tools.request)
+
+    def shown(findings: Any) -> list[Finding]:
+        located: Iterator[tuple[Finding, Path]] = iter(findings)
+        real = (
+            found.located(f, at)
+            for f, at in located
+            if not found.source.is_artefact(found.document, found.path_of(f, at), f)
+        )
+        return [adjusted for finding in real if (adjusted := inputs.config.applied_to(finding))]
+
+    preparation = Preparation(alone, variant, Settings(options))
+    result = preparation.ready[0].result if preparation.ready else None
+    size = compact_size(tool.schema)
+    return Cell(
+        shown(check_set(alone, [variant], None, options.files)),
+        shown(located_changes(preparation)),
+        None
+        if tool.schema is None
+        else Subject(tool.schema, tool.is_protobuf, options.files).preview(variant),
+        result.schema if result else None,
+        bool(result and (result.reshaped or preparation.renamed)),
+        size,
+        compact_size(result.schema) if result else size,
+        verify_tool(tool, variant, options) if examples and result else None,
+    )

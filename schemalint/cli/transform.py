@@ -1,0 +1,154 @@
+"""`schemalint transform`."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+import click
+
+from schemalint.cli import output
+from schemalint.cli.documents import one_target, refuse_computed_parts, rendered
+from schemalint.cli.inputs import Found, Inputs, input_options
+from schemalint.engine.options import DEFAULTS
+from schemalint.errors import InvalidInput, InvalidSchema
+from schemalint.findings import Finding
+from schemalint.reports.check_text import place_of, wrapped
+from schemalint.reports.run import counted, printable
+from schemalint.schema.values import Json
+from schemalint.sources.files import read_bytes
+from schemalint.tools.assembling import apply_request_rules, assemble
+from schemalint.tools.editing import Editor
+from schemalint.tools.envelopes import ENVELOPES
+from schemalint.tools.prepared import located_changes
+from schemalint.tools.preparing import Preparation, Settings
+
+_LISTED = 10
+
+
+@click.command()
+@input_options
+@click.option(
+    "-o", "--output", "destination", metavar="FILE", help="Write here instead of to standard output."
+)
+@click.option(
+    "--check", "only_checks", is_flag=True, help="Write nothing; exit 1 if the -o file is out of date."
+)
+@click.option("--diff", is_flag=True, help="Show the changes instead of the result.")
+@click.option("--to", type=click.Choice(ENVELOPES), help="Convert a list of tools to this envelope.")
+@click.option(
+    "--reshape", is_flag=True, help="Allow rewrites that change the arguments and so need `restore`."
+)
+@click.option("--strict", is_flag=True, help="Ask for the model's strict mode.")
+@click.option("--hints/--no-hints", default=True, help="Say lost constraints in descriptions.  [default: on]")
+@click.option("--keep-null", is_flag=True, help="Keep null and absent apart where the default is null.")
+@click.option("--max-unroll", type=click.IntRange(1), default=DEFAULTS.max_unroll, show_default=True)
+@click.option("--max-nodes", type=click.IntRange(1), default=DEFAULTS.max_nodes, show_default=True)
+@click.option("-v", "--verbose", is_flag=True, help="List every change on standard error.")
+def transform(
+    destination: str | None,
+    only_checks: bool,
+    diff: bool,
+    to: str | None,
+    strict: bool,
+    verbose: bool,
+    **given: Any,
+) -> None:
+    """Rewrite the schemas so that the model takes all of them. With several models, one schema for all."""
+    options = DEFAULTS._replace(**{name: given.pop(name) for name in list(given) if name in DEFAULTS._fields})
+    if only_checks and not destination:
+        raise InvalidInput("--check compares with a file; name it with -o.")
+    inputs = Inputs(**given)
+    source = inputs.only_source()
+    refuse_computed_parts(source)
+    if destination:
+        output.refuse_own_input(destination, inputs.names)
+    job = _Job()
+    for found in source:
+        job.add(found, inputs, Settings(options._replace(files=found.neighbours), strict or None, to))
+    if job.fatal:
+        raise InvalidSchema(
+            "\n".join(f"{place_of(f)}: {printable(str(f).partition(' ')[2])}" for f in job.fatal)
+        )
+    text = rendered(source, job.documents)
+    if only_checks and destination:
+        if not os.path.exists(destination) or read_bytes(destination).replace(b"\r\n", b"\n") != output.utf8(
+            text
+        ):
+            output.complain(f"{destination} is out of date. Run the same command without --check.")
+            sys.exit(1)
+    elif destination or not diff:
+        output.deliver(text, destination, inputs.names)
+    if diff:
+        output.say(output.diff(source[0].source.name, rendered(source, {}), text))
+    output.say(
+        (line for each in job.account(verbose) for line in wrapped(printable(each), output.width())),
+        sys.stderr,
+    )
+    sys.exit(any(change.severity == "error" for change in job.changes))
+
+
+class _Job:
+    def __init__(self) -> None:
+        self.documents: dict[int, Json] = {}
+        self.changes: list[Finding] = []
+        self.fatal: list[Finding] = []
+        self._reshaped: dict[str, dict[str, None]] = {}
+        self._targets: dict[str, None] = {}
+        self._tools = 0
+
+    def add(self, found: Found, inputs: Inputs, settings: Settings) -> None:
+        tools = found.tools
+        if settings.to and tools.request is not None:
+            raise InvalidInput("--to converts a list of tools, never a whole request.")
+        if settings.to and tools.tools[0].envelope == "schema":
+            raise InvalidInput("--to needs tools, and this is a bare schema, which has no name.")
+        preparation = Preparation(tools, one_target(found, inputs), settings)
+        self.fatal += [found.located(finding, tools.path) for finding in apply_request_rules(preparation)]
+        changes = [found.located(*each) for each in located_changes(preparation)]
+        if preparation.unusable or self.fatal:
+            self.fatal += changes[len(changes) - sum(len(findings) for _, findings in preparation.unusable) :]
+            return
+        self.changes += changes
+        self._tools += len(preparation.ready)
+        for ready in preparation.ready:
+            self._targets[ready.target.name] = None
+            if (
+                parameters := ["its name"] * (ready.name != ready.tool.name)
+                + ready.result.reshaped_parameters
+            ):
+                self._reshaped.setdefault(ready.tool.label or "the schema", {}).update(
+                    dict.fromkeys(parameters)
+                )
+        if tools.tools and not tools.tools[0].path:
+            entry = preparation.ready[0].entry
+            self.documents[found.document] = (
+                {"functionDeclarations": [entry]} if settings.to == "gemini" else entry
+            )
+        else:
+            editor = Editor(self.documents.get(found.document, found.source.documents[found.document]))
+            assemble(preparation, editor)
+            self.documents[found.document] = editor.result
+
+    def account(self, verbose: bool) -> Iterator[str]:
+        changes = list({change[:10]: change for change in reversed(self.changes)}.values())[::-1]
+        counts = Counter(change.severity for change in changes)
+        shown = [c for c in changes if verbose or c.severity == "error"]
+        shown += [] if verbose else [c for c in changes if c.severity == "warning"][:_LISTED]
+        yield from (f"{place_of(change)}: {change}" for change in shown)
+        for tool, parameters in self._reshaped.items():
+            yield f"Calls to {tool} need restore, for: {', '.join(parameters)}"
+        parts = [
+            f"{counted(counts['note'], 'change')} that no call depends on or that lose nothing"
+            * bool(counts["note"]),
+            f"{counted(counts['warning'], 'warning')}" * bool(counts["warning"]),
+            f"{counted(counts['error'], 'error')} left" * bool(counts["error"]),
+        ]
+        outcome = ", ".join(filter(None, parts)) or "nothing to change"
+        more = " -v lists them all." * (len(shown) < len(changes))
+        yield f"Transformed {counted(self._tools, 'tool')} for {', '.join(self._targets)}: {outcome}.{more}"
+        if any("reshaping" in (change.remedy or "") for change in changes):
+            yield "--reshape mends the rest, if your code passes each call through schemalint's restore."

@@ -1,0 +1,1 @@
+"""One module for each output format. Text from users' files stays text in all of them."""

@@ -1,0 +1,60 @@
+"""The per-model report as versioned JSON. docs/report.schema.json describes it."""
+
+from __future__ import annotations
+
+from schemalint.reports import examples
+from schemalint.reports.matrix import VERDICTS, Cell, Matrix, Tally
+from schemalint.schema.values import Object
+
+
+def render(matrix: Matrix) -> Object:
+    targets = [column.target for column in matrix.columns]
+    tools = [
+        {
+            "tool": row.tool,
+            "file": row.file,
+            "line": row.line,
+            "description": row.description,
+            "schema": row.schema,
+            "cells": [_cell(target, cell) for target, cell in zip(targets, row.cells, strict=True)],
+        }
+        for row in matrix.rows
+    ]
+    return {
+        "version": 1,
+        "targets": [_column(matrix, index) for index in range(len(targets))],
+        "tools": tools,
+    }
+
+
+def _column(matrix: Matrix, index: int) -> Object:
+    summary = matrix.summary(index)
+    return {
+        "target": matrix.columns[index].target,
+        "models": matrix.columns[index].models,
+        "as_sent": {verdict: summary.as_sent[verdict] for verdict in VERDICTS},
+        "after_transform": {verdict: summary.after[verdict] for verdict in VERDICTS},
+        "findings": list(map(_tally, summary.by_rule)),
+        "rescued": list(map(_tally, summary.rescued)),
+        "lost": list(map(_tally, summary.lost)),
+        "bytes_before": summary.size_before,
+        "bytes_after": summary.size_after,
+    }
+
+
+def _tally(tally: Tally) -> Object:
+    return {key: value for key, value in tally._asdict().items() if key != "example"}
+
+
+def _cell(target: str, cell: Cell) -> Object:
+    return {
+        "target": target,
+        "as_sent": cell.as_sent,
+        "after_transform": cell.after,
+        "needs_restore": cell.needs_restore,
+        "findings": [finding.as_json() for finding in cell.findings],
+        "changes": [change.as_json() for change in cell.changes],
+        "seen": cell.seen,
+        "transformed": cell.transformed,
+        "examples": cell.verification and examples.as_json(cell.verification),
+    }

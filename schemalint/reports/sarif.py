@@ -1,0 +1,73 @@
+"""Findings as SARIF 2.1.0."""
+
+from __future__ import annotations
+
+import os
+from hashlib import sha256
+from pathlib import Path
+from urllib.parse import quote
+
+from schemalint import __version__
+from schemalint.findings import Finding
+from schemalint.reports.run import Run, grouped
+from schemalint.rulebook import RULES, summary
+from schemalint.schema.values import Object, to_text
+
+
+def render(run: Run, shows_notes: bool) -> Object:
+    groups = grouped(f for f in run.findings if shows_notes or f.severity != "note")
+    used = sorted({finding.rule for finding, _ in groups})
+    rules = [
+        {
+            "id": rule,
+            "shortDescription": {"text": summary(rule)},
+            "help": {"text": RULES[rule], "markdown": RULES[rule]},
+        }
+        for rule in used
+    ]
+    failures = [
+        {"level": "error", "message": _message(e.cause), "locations": [_location(e.name, e.line, e.column)]}
+        for e in run.unreadable
+    ]
+    return {
+        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
+        "version": "2.1.0",
+        "runs": [
+            {
+                "tool": {"driver": {"name": "schemalint", "version": __version__, "rules": rules}},
+                "invocations": [
+                    {"executionSuccessful": not failures, "toolExecutionNotifications": failures}
+                ],
+                "columnKind": "unicodeCodePoints",
+                "results": [
+                    _result(finding, targets, used.index(finding.rule)) for finding, targets in groups
+                ],
+            }
+        ],
+    }
+
+
+def _result(finding: Finding, targets: list[str], rule_index: int) -> Object:
+    subject = " ".join(filter(None, [finding.tool, finding.pointer]))
+    identity = to_text([finding.rule, finding.tool, finding.pointer, finding.keyword, targets])
+    return {
+        "ruleId": finding.rule,
+        "ruleIndex": rule_index,
+        "level": finding.severity,
+        "message": _message(f"{subject + ': ' if subject else ''}{finding.message} ({', '.join(targets)})"),
+        "locations": [_location(finding.file or "", finding.line, finding.column)],
+        "partialFingerprints": {"place/v1": sha256(identity.encode(errors="replace")).hexdigest()},
+        "properties": {"tool": finding.tool, "pointer": finding.pointer, "targets": targets},
+    }
+
+
+def _message(text: str) -> Object:
+    """In a message, brackets make a link and braces a placeholder."""
+    text = text.replace("\\", "\\\\").replace("[", "\\[").replace("]", "\\]") if "](" in text else text
+    return {"text": text.replace("{", "{{").replace("}", "}}")}
+
+
+def _location(file: str, line: int | None, column: int | None) -> Object:
+    uri = Path(file).as_uri() if os.path.isabs(file) else quote(file.replace(os.sep, "/"), errors="replace")
+    region = {"region": {"startLine": line, "startColumn": column or 1}} if line else {}
+    return {"physicalLocation": {"artifactLocation": {"uri": uri}, **region}}

@@ -1,0 +1,64 @@
+"""What every source of tools provides."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from functools import cached_property
+
+from schemalint.errors import InvalidInput
+from schemalint.findings import Finding, Path
+from schemalint.schema.values import Json
+
+MAX_FILE_BYTES = 256 * 2**20
+MAX_VALUES = 2_000_000
+"""Values that aliases or names may expand to."""
+
+
+class Unreadable(InvalidInput):
+    """A source cannot be read or parsed."""
+
+    def __init__(self, name: str, cause: str, line: int | None = None, column: int | None = None) -> None:
+        super().__init__(f"{':'.join(str(part) for part in (name, line, column) if part)}: {cause}")
+        self.name = name
+        self.cause = cause
+        self.line = line
+        self.column = column
+
+
+class Source:
+    """Documents with a name. A subclass that parses text also knows where each value is."""
+
+    def __init__(self, name: str, documents: list[Json], text: str = "") -> None:
+        self.name = name
+        self.documents = documents
+        self.text = text
+
+    def locate(self, document: int, path: Path) -> tuple[int, int] | None:
+        """The line and column, from 1, of a member's key; or of the nearest place on the way to it."""
+        return None
+
+    def unchecked(self, document: int, path: Path) -> list[Path]:
+        """The parts, within a tool, that could not be read."""
+        return []
+
+    def is_artefact(self, document: int, path: Path, finding: Finding) -> bool:
+        """Whether a finding may be due only to a part that could not be read."""
+        return False
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [
+            0,
+            *(match.end() for match in re.finditer(r"\r\n?|\n" if "\r" in self.text else r"\n", self.text)),
+        ]
+
+    def position_of(self, offset: int) -> tuple[int, int]:
+        line = bisect_right(self._line_starts, offset)
+        return line, offset - self._line_starts[line - 1] + 1
+
+    def excerpt(self, line: int, start: int, stop: int) -> str:
+        """Some columns of a line, counted from 0. A minified file is one very long line."""
+        begin = self._line_starts[min(line, len(self._line_starts)) - 1]
+        end = self._line_starts[line] if line < len(self._line_starts) else len(self.text)
+        return self.text[begin + start : min(begin + stop, end)].rstrip("\r\n")

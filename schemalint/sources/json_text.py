@@ -1,0 +1,138 @@
+"""JSON, JSON with comments and trailing commas, and JSON Lines."""
+
+from __future__ import annotations
+
+import json
+import re
+from typing import NamedTuple
+
+from schemalint.findings import Path
+from schemalint.schema.values import Json, Object, show
+from schemalint.sources.base import Source, Unreadable
+
+STRING = r'"[^"\\\n]*(?:\\.[^"\\\n]*)*"'
+COMMENT = r"//[^\r\n]*|/\*[\s\S]*?(?:\*/|\Z)"
+_SPACE = re.compile(r"[ \t\r\n]*").match
+_BEFORE_MEMBER = re.compile(rf"[ \t\r\n,]*(?:({STRING})[ \t\r\n]*:[ \t\r\n]*)?").match
+_BEFORE_ITEM = re.compile(r"[ \t\r\n,]*").match
+_skip = json.JSONDecoder().raw_decode
+
+
+class Span(NamedTuple):
+    """The offsets of a member. For an array's item, `key` is `start`."""
+
+    key: int
+    start: int
+    end: int
+
+
+class _Refused(ValueError):
+    pass
+
+
+class JsonSource(Source):
+    """`plain` is the text with comments and trailing commas blanked out, so offsets hold for both."""
+
+    def __init__(self, name: str, text: str) -> None:
+        super().__init__(name, [], text)
+        self.plain = text
+        self.spans: list[Span] = []
+        self._members: dict[int, dict[str | int, Span]] = {}
+        try:
+            try:
+                self._parse()
+            except json.JSONDecodeError:
+                self.plain = _without_extensions(text)
+                self._parse()
+        except json.JSONDecodeError as error:
+            cause = f"invalid JSON: {error.msg.removesuffix(' at').lower()}"
+            raise Unreadable(name, cause, *self.position_of(error.pos)) from None
+        except _Refused:
+            cause, offset = _first_refusal(self.plain)
+            raise Unreadable(name, cause, *self.position_of(offset)) from None
+        except ValueError:
+            raise Unreadable(name, "a number has too many digits") from None
+
+    def _parse(self) -> None:
+        decode = json.JSONDecoder(object_pairs_hook=_object, parse_constant=_constant).raw_decode
+        self.documents, self.spans, offset = [], [], 0
+        while (offset := _SPACE(self.plain, offset).end()) < len(self.plain):  # type: ignore[union-attr]
+            document, end = decode(self.plain, offset)
+            if self.documents and not isinstance(document, dict | list):
+                raise json.JSONDecodeError(
+                    "Unexpected text after the end of the document", self.plain, offset
+                )
+            self.documents.append(document)
+            self.spans.append(Span(offset, offset, end))
+            offset = end
+
+    def members(self, container: Span) -> dict[str | int, Span]:
+        """Only the containers on the way to a finding are ever indexed."""
+        if container.start not in self._members:
+            text, offset, is_object = self.plain, container.start + 1, self.plain[container.start] == "{"
+            members = self._members[container.start] = {}
+            while text[container.start] in "{[":
+                before = (_BEFORE_MEMBER if is_object else _BEFORE_ITEM)(text, offset)
+                assert before is not None
+                start = before.end()
+                if text[start] in "}]":
+                    break
+                offset = _skip(text, start)[1]
+                if is_object:
+                    key = before[1]
+                    members[json.loads(key) if "\\" in key else key[1:-1]] = Span(
+                        before.start(1), start, offset
+                    )
+                else:
+                    members[len(members)] = Span(start, start, offset)
+        return self._members[container.start]
+
+    def span(self, document: int, path: Path) -> Span:
+        span = self.spans[document]
+        for step in path:
+            members = self.members(span)
+            inner = members.get(step) or (members.get(int(step)) if str(step).isdecimal() else None)
+            if inner is None:
+                break
+            span = inner
+        return span
+
+    def locate(self, document: int, path: Path) -> tuple[int, int]:
+        return self.position_of(self.span(document, path).key)
+
+
+def _object(pairs: list[tuple[str, Json]]) -> Object:
+    result = dict(pairs)
+    if len(result) < len(pairs):
+        raise _Refused
+    return result
+
+
+def _constant(_: str) -> None:
+    raise _Refused
+
+
+def _without_extensions(text: str) -> str:
+    def blank(match: re.Match[str]) -> str:
+        return match[0] if match[0][0] in '"[{' else re.sub(r"[^\r\n]", " ", match[0])
+
+    uncommented = re.sub(rf'{STRING}|"[^\n]*|{COMMENT}', blank, text)
+    return re.sub(rf'{STRING}|"[^\n]*|[\[{{][ \t\r\n]*,|,(?=[ \t\r\n]*[}}\]])', blank, uncommented)
+
+
+def _first_refusal(text: str) -> tuple[str, int]:
+    """The decoder says that it met a repeated key or a NaN, but not where."""
+    open_objects: list[set[str]] = []
+    for match in re.finditer(rf"({STRING})([ \t\r\n]*:)?|[{{}}]|NaN|-?Infinity", text):
+        if match[2]:
+            key = json.loads(match[1])
+            if key in open_objects[-1]:
+                return f"duplicate key {show(key)}", match.start()
+            open_objects[-1].add(key)
+        elif match[0] == "{":
+            open_objects.append(set())
+        elif match[0] == "}":
+            open_objects.pop()
+        elif not match[1]:
+            return f"invalid JSON: {match[0]} is not a JSON number", match.start()
+    return "invalid JSON", 0

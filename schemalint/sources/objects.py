@@ -1,0 +1,54 @@
+"""Tools that exist only when code runs. Only a command-line option leads here, never a configuration."""
+
+from __future__ import annotations
+
+import contextlib
+import inspect
+import os
+import sys
+from importlib import import_module
+from typing import Any
+
+from schemalint.schema.values import Json, to_plain
+from schemalint.sources.base import Source, Unreadable
+from schemalint.tools.envelopes import as_dict, read_tool
+
+
+def imported(reference: str) -> Source:
+    """`package.module:name`, where the name is a pydantic model, a tool, a list of tools or an MCP server."""
+    module, _, name = reference.partition(":")
+    if not module or not name:
+        raise Unreadable(reference, "--import takes package.module:name")
+    sys.path.insert(0, os.getcwd())
+    try:
+        with contextlib.redirect_stdout(sys.stderr):
+            value: Any = import_module(module)
+            for attribute in name.split("."):
+                value = getattr(value, attribute)
+            return Source(reference, [to_plain(_document(value))])
+    except (Exception, SystemExit) as error:
+        raise Unreadable(reference, f"cannot be imported: {type(error).__name__}: {error}") from None
+    finally:
+        sys.path.remove(os.getcwd())
+
+
+def _document(value: Any) -> Json:
+    if inspect.iscoroutinefunction(getattr(value, "list_tools", None)):
+        import asyncio
+
+        value = [
+            tool.to_mcp_tool() if hasattr(tool, "to_mcp_tool") else tool
+            for tool in asyncio.run(value.list_tools())
+        ]
+    elif hasattr(value, "create_initialization_options"):
+        from schemalint.sources.servers import tools_of
+
+        value = tools_of(value, 30)
+    if isinstance(value, list | tuple):
+        return {"tools": [_entry(each) for each in value]}
+    return _entry(value)
+
+
+def _entry(value: Any) -> Json:
+    tool = None if isinstance(value, dict) else read_tool(value)
+    return tool.entry if tool else as_dict(value)

@@ -1,0 +1,154 @@
+"""Dict literals in Python code. The code is parsed and never run."""
+
+from __future__ import annotations
+
+import ast
+import warnings
+from collections import Counter
+from importlib.util import decode_source
+
+from schemalint.findings import Finding, Path
+from schemalint.schema.keywords import HOLDS_MAP, HOLDS_ONE
+from schemalint.schema.values import Json
+from schemalint.sources.base import MAX_VALUES, Source, Unreadable
+from schemalint.tools.envelopes import SCHEMA_FIELDS
+
+_UNKNOWN = object()
+_SPREAD = "**"
+_TELLING_ARGUMENTS = SCHEMA_FIELDS | {"tools", "functions", "function", "function_declarations"}
+
+
+class PythonSource(Source):
+    """Each outermost literal is a document. So are a call's keyword arguments, as in `Tool(name=...)`."""
+
+    def __init__(self, name: str, data: bytes) -> None:
+        try:
+            super().__init__(name, [], decode_source(data))
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")
+                module = ast.parse(self.text)
+        except (SyntaxError, ValueError, MemoryError) as error:
+            place = getattr(error, "lineno", None), getattr(error, "offset", None)
+            raise Unreadable(name, f"invalid Python: {getattr(error, 'msg', error)}", *place) from None
+        self._constants = _constants_of(module)
+        self._places: list[dict[Path, ast.AST]] = []
+        self._holes: list[list[Path]] = []
+        self._read: set[int] = set()
+        self._room = MAX_VALUES // 10
+        literals = [node for node in ast.walk(module) if _is_container(node)]
+        # Requests first, so that a tool that one names is checked with the request's model.
+        for node in sorted(literals, key=lambda node: not isinstance(node, ast.Call)):
+            if id(node) not in self._read:
+                self._places.append({(): node})
+                self._holes.append([])
+                self.documents.append(self._value(node, (), ()))
+
+    def locate(self, document: int, path: Path) -> tuple[int, int]:
+        places, steps = self._places[document], tuple(map(str, path))
+        node = next(
+            places[steps[:length]] for length in range(len(steps), -1, -1) if steps[:length] in places
+        )
+        line, offset = getattr(node, "lineno", 1), getattr(node, "col_offset", 0)
+        return line, len(self.excerpt(line, 0, offset).encode()[:offset].decode(errors="ignore")) + 1
+
+    def unchecked(self, document: int, path: Path) -> list[Path]:
+        steps = tuple(map(str, path))
+        return [hole for hole in self._holes[document] if hole[: len(steps)] == steps]
+
+    def is_artefact(self, document: int, path: Path, finding: Finding) -> bool:
+        steps = tuple(map(str, path))
+        for hole in self._holes[document]:
+            parent = hole[:-2] if hole[-2:] == ("properties", _SPREAD) else hole[:-1]
+            is_near = steps[: len(parent)] == parent and len(steps) <= len(parent) + 2
+            is_related = finding.keyword in (hole[-1], "required", "properties") or steps == parent
+            hides_much = hole[-1] not in ("description", "title") and hole[-2:-1] != ("properties",)
+            if steps[: len(hole)] == hole or (is_near and is_related and (hides_much or hole[-1] == _SPREAD)):
+                return True
+            if finding.rule == "unresolved-reference" and {"$defs", "definitions", _SPREAD} & {*hole[-2:]}:
+                return True
+        return False
+
+    def _value(self, node: ast.expr, path: Path, names: tuple[str, ...]) -> Json:
+        self._room -= 1
+        if self._room < 0:
+            raise Unreadable(self.name, f"its literals expand to more than {MAX_VALUES // 10:,} values")
+        if isinstance(node, ast.Name) and node.id in self._constants and node.id not in names:
+            return self._value(self._constants[node.id], path, (*names, node.id))
+        if not _is_container(node, is_nested=True):
+            try:
+                value = ast.literal_eval(node)
+            except (ValueError, TypeError):
+                return _UNKNOWN
+            return value if value is None or isinstance(value, str | int | float) else _UNKNOWN
+        self._read.add(id(node))
+        is_list = isinstance(node, ast.List | ast.Tuple)
+        result: dict[str, Json] = {}
+        for key, place, child in _members(node):
+            step = str(len(result)) if is_list else key
+            self._places[-1][(*path, step)] = place
+            value = _UNKNOWN if key == _SPREAD else self._value(child, (*path, step), names)
+            if value is _UNKNOWN:
+                is_gap = is_list and path[-1:] not in (("anyOf",), ("oneOf",), ("allOf",))
+                hole = (*path, _SPREAD if is_gap else step)
+                self._places[-1][hole] = place
+                self._holes[-1].append(hole)
+                value = _stand_in(key, path, is_list and not is_gap)
+            if value is not _UNKNOWN:
+                result[step] = value
+        return list(result.values()) if is_list else result
+
+
+def _stand_in(key: str, path: Path, is_branch: bool) -> Json:
+    """What takes the place of an expression, so that the rest can still be checked."""
+    if key == _SPREAD:
+        return _UNKNOWN
+    if is_branch or (path and path[-1] in HOLDS_MAP) or key in HOLDS_ONE:
+        return {}
+    if key in SCHEMA_FIELDS:
+        return {"type": "object"}
+    return "computed" if key in ("name", "description") else _UNKNOWN
+
+
+def _is_container(node: ast.AST, is_nested: bool = False) -> bool:
+    if isinstance(node, ast.Call):
+        is_dict = is_nested and isinstance(node.func, ast.Name) and node.func.id == "dict"
+        return is_dict or any(keyword.arg in _TELLING_ARGUMENTS for keyword in node.keywords)
+    if isinstance(node, ast.List | ast.Tuple):
+        return is_nested or any(isinstance(item, ast.Dict) for item in node.elts)
+    return isinstance(node, ast.Dict)
+
+
+def _members(node: ast.expr) -> list[tuple[str, ast.AST, ast.expr]]:
+    if isinstance(node, ast.Dict):
+        return [
+            (
+                key.value if isinstance(key, ast.Constant) and isinstance(key.value, str) else _SPREAD,
+                key or value,
+                value,
+            )
+            for key, value in zip(node.keys, node.values, strict=True)
+        ]
+    if isinstance(node, ast.Call):
+        spreads = [(_SPREAD, argument, argument) for argument in node.args]
+        return [*spreads, *((keyword.arg or _SPREAD, keyword, keyword.value) for keyword in node.keywords)]
+    assert isinstance(node, ast.List | ast.Tuple)
+    return [("", item, item) for item in node.elts]
+
+
+def _constants_of(module: ast.Module) -> dict[str, ast.expr]:
+    """The module-level names that are bound once, and never assigned into."""
+    bindings: Counter[str] = Counter()
+    for node in ast.walk(module):
+        if isinstance(node, ast.arg):
+            bindings[node.arg] += 1
+        elif isinstance(getattr(node, "ctx", None), ast.Store | ast.Del):
+            while isinstance(node, ast.Subscript | ast.Attribute):
+                node = node.value
+            bindings[getattr(node, "id", "")] += 1
+    constants = {}
+    for statement in module.body:
+        if isinstance(statement, ast.Assign | ast.AnnAssign) and statement.value:
+            target = statement.targets[0] if isinstance(statement, ast.Assign) else statement.target
+            if isinstance(target, ast.Name) and bindings[target.id] == 1:
+                constants[target.id] = statement.value
+    return constants
