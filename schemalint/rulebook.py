@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import inspect
 
+from schemalint.checks.base import Check
 from schemalint.checks.order import CHECKS
 from schemalint.checks.types import BooleanSchema
 
@@ -74,10 +75,15 @@ _OTHERS = {
 
         If one tool is strict, `prepare` makes them all so.""",
     "not-strict": """A change only: a tool could not be strict without reshaping, and is sent without it.""",
+    "duplicate-key": """A file has one key twice, with the same value.
+
+        With two different values there is no telling which was meant, and the file is not read.""",
     "not-checked": """Part of a tool in Python code is computed, so it cannot be checked without running it.
 
         `--import package.module:name` checks the finished object.""",
 }
+
+_CHECKS: list[type[Check]] = [*reversed(CHECKS), BooleanSchema]
 
 RULES: dict[str, str] = dict(
     sorted(
@@ -85,7 +91,7 @@ RULES: dict[str, str] = dict(
             **{name: inspect.cleandoc(text) for name, text in _OTHERS.items()},
             **{
                 check.name: inspect.cleandoc(check.__doc__ or "")
-                for check in (*reversed(CHECKS), BooleanSchema)
+                for check in _CHECKS
             },
         }.items()
     )

@@ -11,6 +11,7 @@ from schemalint.checks.keyword import REMOVED
 from schemalint.engine.codecs import Codec, Mistakes
 from schemalint.findings import Fault, Path, Severity
 from schemalint.schema.keywords import accepts_anything, is_inert, words
+from schemalint.schema.merging import settle_unevaluated
 from schemalint.schema.values import Json, Object, Schema, identity
 from schemalint.targets.facts import Fact, Site
 
@@ -134,4 +135,7 @@ class MissingItems(Check):
         return self.fault("items", "This array has no `items`.", ())
 
     def fix(self, node: Object, found: bool, walk: Rewrite) -> Change:
+        if "unevaluatedItems" in node:
+            settled, is_exact = settle_unevaluated(node)
+            return Change(SAME if is_exact else WIDER, "Rewritten from `unevaluatedItems`.", settled)
         return Change(SAME, "Added `items` that accepts anything.", node | {"items": {}})

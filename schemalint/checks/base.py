@@ -21,7 +21,7 @@ WIDER = 2
 NARROWER = 4
 RESHAPED = 8
 REJECTED = 16
-"""The fault stays, and the provider will refuse the request."""
+"""The fault stays, and the provider will refuse or misread the schema."""
 ALTERED = WIDER | NARROWER | RESHAPED
 
 _CONSEQUENCES = {
@@ -50,6 +50,10 @@ class Change:
         self.codec = codec
         self.followed = followed
         """The references that were written out to make `node`."""
+
+    def again(self, node: Object) -> Change:
+        """The same change, where it may have given other checks something to do."""
+        return Change(self.effect, self.remedy, node)
 
 
 class Check:
@@ -110,7 +114,7 @@ class Check:
 
     def stuck(self, fact: Fact | None = None) -> Change:
         return Change(
-            REJECTED * (fact or self.fact).fails_request, "Left as it is: mending it needs reshaping."
+            REJECTED * (not (fact or self.fact).is_weak), "Left as it is: mending it needs reshaping."
         )
 
 

@@ -64,8 +64,8 @@ class UnsupportedBound(KeywordCheck):
             change = Change(SAME, f"Rewritten as `{nearest}: {value}`.")
         else:
             change = strip(keyword, node, walk)
-        node[nearest] = (max if is_lower else min)(value, node.get(nearest, value))
-        return change
+        node[nearest] = (max if is_lower else min)(value, node[nearest]) if nearest in node else value
+        return change.again(node)
 
     def _takes(self, keyword: str, value: Json) -> bool:
         facts = self.target.refusals(keyword, self.site)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from schemalint.checks.base import SAME, WIDER, Change, KeywordCheck
 from schemalint.findings import Severity
 from schemalint.schema import prose
-from schemalint.schema.keywords import CONSTRAINTS, is_inert, words
+from schemalint.schema.keywords import CONSTRAINTS, HOLDS_SCHEMAS, IN_PLACE, is_inert, words
 from schemalint.schema.values import Object
 from schemalint.targets.facts import Fact
 
@@ -38,7 +38,7 @@ def harm_of_losing(keyword: str, node: Object, walk: Walk) -> tuple[Severity, st
         return "note", None
     if keyword in ("properties", "items", "type"):
         return "error", "the model cannot see this value's shape"
-    if isinstance(node[keyword], dict | list):
+    if keyword in HOLDS_SCHEMAS or isinstance(node[keyword], dict | list):
         return "warning", "the model can send what the tool rejects"
     return "warning", f'nothing holds the model to "{prose.phrase(keyword, node, {}) or keyword}"'
 
@@ -81,4 +81,4 @@ class UnsupportedKeyword(KeywordCheck):
                 if count in node:
                     walk.hint(node, count)
                     del node[count]
-        return change
+        return change.again(node) if self.keyword in IN_PLACE else change

@@ -67,7 +67,7 @@ def _lift_properties(node: Object, branches: list[Object], parts: list[Object], 
                 properties[name] = both(own[name], _either(schemas))
             elif closes:
                 properties[name] = _with_maybes(own[name], schemas)
-        elif is_everywhere or (closes and not any(_asks_for_more(branch) for branch in branches)):
+        elif is_everywhere or (closes and not any(_asks_for(name, each) for each in (node, *branches))):
             properties[name] = both(allowed, _either(schemas))
         elif not accepts_anything(allowed):
             properties[name] = allowed
@@ -85,6 +85,11 @@ def _lift_properties(node: Object, branches: list[Object], parts: list[Object], 
 
 def _asks_for_more(node: Object) -> bool:
     return node.get("additionalProperties", False) is not False or "patternProperties" in node
+
+
+def _asks_for(name: str, node: Object) -> bool:
+    """Whether a node wants a property that it does not declare, and so wants it with any value."""
+    return name not in node.get("properties", ()) and (name in node.get("required", ()) or _asks_for_more(node))
 
 
 def _with_maybes(own: Schema, refinements: list[Schema]) -> Schema:

@@ -12,6 +12,7 @@ from schemalint.findings import Path, Severity
 from schemalint.schema import prose
 from schemalint.schema.keywords import accepts_anything, is_inert, words
 from schemalint.schema.merging import both
+from schemalint.schema.pointers import reach
 from schemalint.schema.values import Json, Object, Schema, show, unused_name
 from schemalint.targets.facts import Fact
 
@@ -85,7 +86,7 @@ class OtherKeys(Codec):
         return own | others
 
     def locate(self, value: Json, path: Path) -> Path:
-        return (self.name, *path) if path and path[0] not in self.declared else path
+        return (self.name, *path) if path and path[0] not in self.declared and reach(value, path[:1])[0] else path
 
     def touches(self) -> list[str]:
         return [self.name]
@@ -121,7 +122,7 @@ def reshape_open_object(node: Object, walk: Rewrite) -> Change:
 def _gather_other_keys(node: Object, walk: Rewrite) -> Change:
     properties = node.get("properties", {})
     name = unused_name("other_properties", properties)
-    others = {"type": "object", "description": "Any further keys of this object."}
+    others: Object = {"type": "object", "description": "Any further keys of this object."}
     others |= {keyword: node.pop(keyword) for keyword in _ABOUT_OTHER_KEYS if keyword in node}
     others.setdefault("additionalProperties", False)
     node |= {"properties": properties | {name: others}, "additionalProperties": False}
@@ -137,7 +138,7 @@ def strip_pattern_properties(node: Object, walk: Rewrite) -> Change:
     if values and not accepts_anything(rest):
         values += [rest] * (rest is not False)
         node["additionalProperties"] = values[0] if len(values) == 1 else {"anyOf": values}
-    return Change(change.effect, change.remedy, node)
+    return change.again(node)
 
 
 class UnsupportedMap(KeywordCheck):

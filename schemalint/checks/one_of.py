@@ -49,7 +49,7 @@ class UnsupportedOneOf(KeywordCheck):
         branches = [
             {"allOf": [branch, shared]} if shared else branch for branch in canonical.get("oneOf", ())
         ]
-        return bool(Overlap(walk.definitions, shallow and not shared).among(branches))
+        return bool(Overlap(walk.definitions, shallow).among(branches))
 
     def describe(self, node: Object, found: Fact, walk: Walk) -> Iterable[Fault]:
         if found.outcome != "misread":

@@ -9,6 +9,7 @@ from schemalint.checks.base import SAME, Change, Check
 from schemalint.checks.keyword import strip
 from schemalint.checks.maps import strip_pattern_properties
 from schemalint.findings import Fault, Path
+from schemalint.schema.keywords import is_inert
 from schemalint.schema.patterns import FEATURES, anchored, features_of
 from schemalint.schema.values import Object
 from schemalint.targets.facts import Site
@@ -35,6 +36,8 @@ class UnsupportedPattern(Check):
 
     def find(self, node: Object, walk: Walk) -> Uses:
         written: list[tuple[Path, str]] = [(("pattern",), node["pattern"])] if "pattern" in node else []
+        if "members" in self.fact.options and written and is_inert("pattern", node):
+            written = []
         if self.fact.outcome == "rejected":
             written += [(("patternProperties", key), key) for key in node.get("patternProperties", ())]
         refused = self.fact.options["features"]

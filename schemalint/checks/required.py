@@ -44,7 +44,8 @@ class UndeclaredRequired(Check):
         stands_alone = site.position not in ("branch", "part", "opaque") and not site.has(*IN_PLACE)
         if stands_alone and site.has("properties"):
             return CONVENTION
-        return PREREQUISITE if rewriting and target.closes_objects and site.kind == "object" else None
+        is_object = site.kind == "object" or site.has("properties")
+        return PREREQUISITE if rewriting and target.is_rigid and is_object else None
 
     def find(self, node: Object, walk: Walk) -> list[str] | None:
         properties = node.get("properties", ())
@@ -70,7 +71,7 @@ class UndeclaredRequired(Check):
         is_impossible = any(schema is False for schema in schemas.values())
         if is_impossible and self.site.position == "branch":
             return Change(SAME, "Removed the branch: nothing satisfies it.", False)
-        if is_impossible or (self.target.needs_types and not walk.options.reshape):
+        if is_impossible or (self.target.needs_types and not walk.options.reshape and not self.target.closes_objects):
             node["required"] = [name for name in node["required"] if name not in found]
             walk.say(node, f"also give {', '.join(found)}" * (not is_impossible))
             return Change(WIDER, "Removed from `required`; `restore` still enforces it.", node)
@@ -79,7 +80,7 @@ class UndeclaredRequired(Check):
         node["properties"] = node.get("properties", {}) | {
             n: {} if s is True else s for n, s in schemas.items()
         }
-        return Change(SAME, "Declared it.", node)
+        return Change(WIDER if "unevaluatedProperties" in node else SAME, "Declared it.", node)
 
 
 class NullForAbsent(Codec):

@@ -74,9 +74,6 @@ class TypeList(Check):
         may_be_reshaped = target.is_rigid and bool({"object", "array"} & {*site.types})
         return PREREQUISITE if splitting_helps or may_be_reshaped else None
 
-    def find(self, node: Object, walk: Walk) -> bool:
-        return any(name in self.site.types for name in self.fact.get("members", self.site.types))
-
     def describe(self, node: Object, found: bool, walk: Walk) -> Iterable[Fault]:
         beside = [f"`{keyword}`" for keyword in self.fact.get("beside", ()) if keyword in node]
         return self.fault("type", f"`type` is a list{' beside ' + ', '.join(beside) if beside else ''}.")
@@ -133,6 +130,10 @@ class BooleanSchema(Check):
     @classmethod
     def watches(cls, site: Site) -> bool:
         return site.kind in ("true", "false")
+
+    @classmethod
+    def fallback(cls, target: Target, site: Site, rewriting: bool) -> Fact | None:
+        return PREREQUISITE if rewriting and target.is_rigid and site.position == "property" else None
 
     def describe(self, node: Object, found: bool, walk: Walk) -> Iterable[Fault]:
         return self.fault(None, f"This schema is the boolean `{self.site.kind}`.")

@@ -25,6 +25,7 @@ _KINDS: dict[str, type] = {
     "targets": list,
     "baseline": str,
 }
+_KIND_NAMES: dict[type, str] = {list: "a list of strings", dict: "a table of strings", str: "a string"}
 _SELECTORS = ("rule", "tool", "target", "path", "keyword")
 
 
@@ -79,7 +80,7 @@ class Config:
             )
             allowed = (str, dict) if key == "ignore" else (str,)
             if type(value) is not _KINDS[key] or not all(isinstance(item, allowed) for item in items):
-                kind = {list: "a list of strings", dict: "a table of strings", str: "a string"}[_KINDS[key]]
+                kind = _KIND_NAMES[_KINDS[key]]
                 raise InvalidInput(f"{self.path}: `{key}` must be {kind}.")
         rules = list(table.get("severity", ()))
         for ignore in table.get("ignore", ()):

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from schemalint.cli.inputs import Found, Inputs
 from schemalint.errors import LimitExceeded, UnknownModel
-from schemalint.findings import Finding
+from schemalint.findings import Fault, Finding, Severity
 from schemalint.reports.run import Run
 from schemalint.schema.pointers import to_pointer
 from schemalint.sources.base import Unreadable
@@ -28,6 +28,10 @@ def check_source(
     except (LimitExceeded, UnknownModel) as error:
         inputs.unreadable.append(Unreadable(name, str(error)))
         return
+    for key, line, column in source[0].source.repeated_keys:
+        fault = Fault("duplicate-key", "warning", "malformed", None, f"The duplicate key {key} repeats the same value.")
+        for target in run.targets:
+            findings[line, column, target] = fault.found(target, None, "")._replace(file=name, line=line, column=column)
     run.sources[name] = source[0].source
     for finding in sorted(findings.values(), key=lambda finding: (finding.line or 0, finding.column or 0)):
         if adjusted := inputs.config.applied_to(finding):
@@ -82,9 +86,9 @@ def _findings_in(
                 else ()
             )
             message = "This part is computed, so it was not checked. --import checks the finished tool."
-            severity = "note" if hole[-1] in ("description", "title") else "warning"
+            severity: Severity = "note" if hole[-1] in ("description", "title") else "warning"
             for target in targets:
                 finding = Finding(
                     "not-checked", severity, target.name, tool.label, "", None, message, "ignored"
-                )  # type: ignore[arg-type]
+                )
                 yield found.located(finding, hole)._replace(pointer=to_pointer(inside))

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from schemalint.checks.base import ALTERED, RESHAPED, WIDER, Change
+from schemalint.checks.base import ALTERED, RESHAPED, SAME, WIDER, Change
 from schemalint.checks.one_of import as_any_of
 from schemalint.engine import cutting
 from schemalint.engine.codecs import Boxed, Branch, Codec, Members, Union, chain
 from schemalint.engine.plans import Plan, Plans
 from schemalint.engine.walk import Overflow
 from schemalint.schema.keywords import IN_PLACE, map_subschemas, words
-from schemalint.schema.values import MAX_DEPTH, Object, Schema, unused_name
+from schemalint.schema.values import MAX_DEPTH, MAX_NODES, Object, Schema, unused_name
 
 if TYPE_CHECKING:
     from schemalint.engine.rewrite import Rewrite
@@ -25,20 +26,22 @@ _DEPENDENTS = {
 _UNEVALUATED = words("unevaluatedItems unevaluatedProperties")
 
 
-def rewrite(walk: Rewrite, node: Object, plan: Plan, plans: Plans) -> tuple[Any, Codec | None]:
-    if walk.object_depth >= walk.horizon and node.get("properties"):
-        return walk.visit(cutting.cut_for_size(walk, node, plans.position), plans)
+def rewrite(walk: Rewrite, node: Object, written: Object, plan: Plan) -> tuple[Any, Codec | None]:
+    """Returns `node`; or False if no value satisfies it; or a `Change` to start again with."""
     depth = walk.depth = walk.depth + 1
     if depth > walk.deepest:
         walk.deepest = depth
         if depth > MAX_DEPTH:
             raise Overflow
     codec: Codec | None = None
-    result: Schema = node
-    for keyword, child_plans in plan.children:
+    result: Any = node
+    for keyword, plans in plan.children:
         if keyword not in node:
             continue
         if keyword == "properties":
+            if walk.object_depth >= walk.horizon and node["properties"]:
+                result = Change(WIDER, "", cutting.cut_for_size(walk, written, plan.site.position))
+                break
             properties = node["properties"] = node["properties"].copy()
             walk.room -= len(properties)
             if walk.room < 0:
@@ -47,22 +50,24 @@ def rewrite(walk: Rewrite, node: Object, plan: Plan, plans: Plans) -> tuple[Any,
             codecs = {}
             impossible: tuple[str, ...] = ()
             for name, child in properties.items():
-                out, child_codec = walk.visit(child, child_plans)
+                out, child_codec = walk.visit(child, plans)
+                properties[name] = out
                 if child_codec:
                     codecs[name] = child_codec
                 elif out is False:
                     impossible += (name,)
-                    continue
-                properties[name] = out
             walk.object_depth -= 1
-            if impossible and not _settle_false_properties(walk, node, impossible, plan, child_plans):
-                result = False
             if codecs:
                 codec = chain(codec, Members(dict, codecs))
+            if impossible:
+                result = _without_properties(walk, written, impossible, plan, plans) or node
         elif type(node[keyword]) is not bool or keyword != "additionalProperties":
             walk.site = plan.site
-            result, other_codec = _rewrite_other(walk, node, keyword, child_plans)
+            result, other_codec = _rewrite_other(walk, node, keyword, plans)
             codec = chain(codec, other_codec)
+            if keyword == "items" and node["items"] is False and plans.boolean_checks[False]:
+                length = min(len(written.get("prefixItems", ())), written.get("maxItems", MAX_NODES))
+                result = Change(SAME, "", written | {"items": {}, "maxItems": length})
         if result is not node:
             break
     walk.depth = depth - 1
@@ -71,7 +76,8 @@ def rewrite(walk: Rewrite, node: Object, plan: Plan, plans: Plans) -> tuple[Any,
 
 def _rewrite_other(walk: Rewrite, node: Object, keyword: str, plans: Plans) -> tuple[Schema, Codec | None]:
     if keyword == "items":
-        return node, _rewrite_items(walk, node, plans)
+        node["items"], codec = walk.visit(node["items"], plans)
+        return node, codec and Members(list, {}, codec)
     if keyword == "additionalProperties":
         node[keyword], codec = walk.visit(node[keyword], plans)
         return node, codec and Members(dict, dict.fromkeys(node.get("properties", ())), codec)
@@ -84,6 +90,9 @@ def _rewrite_other(walk: Rewrite, node: Object, keyword: str, plans: Plans) -> t
     else:
         walk.room -= len(node[keyword]) if type(node[keyword]) is list else 1
         node[keyword] = map_subschemas(keyword, node[keyword], lambda _, child: walk.visit(child, plans)[0])
+        if keyword == "prefixItems" and plans.boolean_checks[False] and False in node[keyword]:
+            node[keyword] = [item or {} for item in node[keyword]]
+            walk.report("boolean-schema", keyword, "A position allows no item.", Change(WIDER, "Left free."))
         if keyword == "allOf":
             node[keyword] = [member for member in node[keyword] if member not in ({}, True)]
             if not node[keyword]:
@@ -112,49 +121,29 @@ def _release_dependents(walk: Rewrite, node: Object, keyword: str) -> None:
         walk.report("dependent-keyword", dependent, problem, Change(WIDER, remedy), (dependent,))
 
 
-def _rewrite_items(walk: Rewrite, node: Object, plans: Plans) -> Codec | None:
-    node["items"], codec = walk.visit(node["items"], plans)
-    if node["items"] is False and plans.boolean_checks[False]:
-        length = len(node.get("prefixItems", ()))
-        node["items"] = {"type": "string"} if walk.target.needs_types else {}
-        if walk.target.refusals("maxItems", walk.site):
-            walk.say(node, f"at most {length} items" if length else "always empty")
-            walk.report(
-                "boolean-schema", "items", "No item is allowed.", Change(WIDER, "Said in the description.")
-            )
-        else:
-            node["maxItems"] = min(length, node.get("maxItems", length))
-    return codec and Members(list, {}, codec)
-
-
-def _settle_false_properties(
-    walk: Rewrite, node: Object, names: tuple[str, ...], plan: Plan, plans: Plans
-) -> bool:
-    """Deal with the properties that no value satisfies. False if the object is itself impossible."""
+def _without_properties(
+    walk: Rewrite, written: Object, names: tuple[str, ...], plan: Plan, plans: Plans
+) -> Change | None:
+    """Remove the properties that no value satisfies, where the target cannot say `false`."""
+    required = written.get("required", ())
+    if plan.site.position == "branch" and plan.site.kind == "object" and walk.target.is_rigid and {*names} & {*required}:
+        return Change(SAME, "", False)
+    if not plans.boolean_checks[False]:
+        return None
     walk.site = plan.site
-    properties = node["properties"]
+    node = written | {"properties": {k: v for k, v in written["properties"].items() if k not in names}}
     for name in names:
-        source = properties[name]
-        properties[name] = False
-        is_required = name in node.get("required", ())
-        if is_required and plan.site.position == "branch" and plan.site.kind == "object":
-            return False
-        if not plans.boolean_checks[False] and not (is_required and walk.target.all("undeclared-required")):
-            continue
-        del properties[name]
-        if is_required:
-            node["required"] = [other for other in node["required"] if other != name]
-        if is_required or node.get("additionalProperties") is not False:
+        is_loss = name in required or node.get("additionalProperties") is not False or "patternProperties" in node
+        if is_loss:
             problem = f"No value is valid for {name}."
             walk.report("boolean-schema", None, problem, Change(WIDER, "Removed."), ("properties", name))
+        source = written["properties"][name]
         about = source.get("description", "").strip() if isinstance(source, dict) else ""
-        if about or node.get("additionalProperties") is not False:
+        if about or is_loss:
             walk.say(node, f"never give {name}{f' ({about})' if about else ''}")
-        if "additionalProperties" in node and node["additionalProperties"] is not False:
-            node["additionalProperties"] = True
-    if not properties and plan.site.position != "root" and walk.target.all("empty-object"):
-        properties["unused"] = {"type": "boolean", "description": "Leave this out."}
-    return True
+    if required:
+        node["required"] = [name for name in required if name not in names]
+    return Change(SAME, "", node)
 
 
 def _rewrite_union(walk: Rewrite, node: Object, plans: Plans) -> tuple[Schema, Codec | None]:
@@ -164,7 +153,9 @@ def _rewrite_union(walk: Rewrite, node: Object, plans: Plans) -> tuple[Schema, C
     results, is_reshaped = [], False
     for source in sources:
         wire, codec = walk.visit(source, plans)
-        if wire is not False:
+        if wire is False:
+            walk.read()
+        else:
             wires.append(wire)
             results.append((source, wire, codec))
             is_reshaped = is_reshaped or codec is not None
@@ -182,7 +173,7 @@ def _tag_lookalikes(walk: Rewrite, branches: list[Branch]) -> list[Branch]:
     if len(branches) == 2 and branches[1].wire == {"type": "null"}:
         return branches
     overlapping = walk.overlap_on_wire().among([branch.wire for branch in branches])
-    taken = {name for b in branches if isinstance(b.wire, dict) for name in b.wire.get("properties", ())}
+    taken = {name for branch in branches for name in _names_in(branch.wire, walk)} if overlapping else set()
     for index in sorted(overlapping):
         source, wire, codec, _ = branches[index]
         if codec:
@@ -192,3 +183,13 @@ def _tag_lookalikes(walk: Rewrite, branches: list[Branch]) -> list[Branch]:
             remedy = f"Sent as the property `{tag}`, which `restore` unwraps."
             walk.report("lookalike-branch", "anyOf", problem, Change(RESHAPED, remedy), ("anyOf", index))
     return branches
+
+
+def _names_in(wire: Schema, walk: Rewrite) -> Iterator[str]:
+    pending, seen = [wire], set()
+    while pending:
+        node = pending.pop()
+        if isinstance(node, dict) and id(node) not in seen:
+            seen.add(id(node))
+            yield from node.get("properties", ())
+            pending += [*node.get("anyOf", ()), *([walk.kept.schemas[node["$ref"]]] if "$ref" in node else ())]

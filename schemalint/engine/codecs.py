@@ -6,11 +6,12 @@ Each reshaping rewrite brings a codec for one level. The ones here put those tog
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from schemalint.findings import Path
 from schemalint.schema.merging import Definitions
 from schemalint.schema.overlap import Overlap
+from schemalint.schema.pointers import reach
 from schemalint.schema.values import Json, Schema, type_of
 
 Mistakes = list[tuple[Path, str]]
@@ -79,7 +80,7 @@ class Boxed(Codec):
 class Members(Codec):
     """Applies codecs to an object's properties, or to an array's items."""
 
-    def __init__(self, container: type, named: Mapping[str, Codec | None], rest: Codec | None = None) -> None:
+    def __init__(self, container: Any, named: Mapping[str, Codec | None], rest: Codec | None = None) -> None:
         self.container = container
         self.named = named
         self.rest = rest
@@ -92,7 +93,7 @@ class Members(Codec):
 
     def locate(self, value: Json, path: Path) -> Path:
         codec = self.named.get(str(path[0]), self.rest) if path and type(value) is self.container else None
-        if codec is None or (self.container is dict and path[0] not in value):
+        if codec is None or not reach(value, path[:1])[0]:
             return path
         return (path[0], *codec.locate(value[path[0]], path[1:]))
 

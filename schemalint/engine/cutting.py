@@ -45,7 +45,7 @@ def cut_for_size(walk: Rewrite, node: Object, position: Position) -> Object:
 
 
 def _stub(walk: Rewrite, node: Object, position: Position, phrase: str) -> Object:
-    stub = {keyword: node[keyword] for keyword in ("description", "nullable") if keyword in node}
+    stub: Object = {keyword: node[keyword] for keyword in ("description", "nullable") if keyword in node}
     possible = Overlap(walk.definitions).types(node)
     types = declared_types(node) or [name for name in TYPES if name in possible]
     if 0 < len(types) < (2 if walk.target.needs_types else len(TYPES)):

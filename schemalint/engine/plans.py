@@ -71,7 +71,7 @@ class Plan:
         discarding = [
             c for c in checks if rewriting and isinstance(c, UnsupportedKeyword) and c.only_discards
         ]
-        self.discards = tuple((check.keyword, check) for check in discarding)
+        self.discards: tuple[tuple[str, Check], ...] = tuple((check.keyword, check) for check in discarding)
         self.late_checks = tuple(check for check in checks if rewriting and check.is_late)
         self.checks = tuple(
             check for check in checks if check not in discarding and check not in self.late_checks
@@ -144,8 +144,8 @@ def _site(position: Position, kind: Json, keywords: tuple[str, ...]) -> Site:
 
 
 def _child_position(target: Target, parent: Position, keyword: str) -> Position:
-    passed_on = target.all("kept-whole")
-    is_opaque = passed_on and any(fact.covers(keyword) for fact in passed_on) and "+" not in target.name
-    if parent == "opaque" or is_opaque:
+    # Of several targets at once, the others still look inside.
+    is_passed_on = "+" not in target.name and any(fact.covers(keyword) for fact in target.all("kept-whole"))
+    if parent == "opaque" or is_passed_on:
         return "opaque"
     return _CHILD_POSITIONS.get(keyword, "part" if keyword in IN_PLACE else "other")

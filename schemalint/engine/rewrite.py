@@ -105,8 +105,10 @@ class Rewrite(Walk):
                 out[keyword] = copier(out[keyword])
         codec = None
         if plan.children:
-            out, codec = children.rewrite(self, out, plan, plans)
-        if plan.late_checks and out:
+            result, codec = children.rewrite(self, out, node, plan)
+            if result is not out:
+                return self.revisit(result, plans) if result else (False, None)
+        if plan.late_checks:
             self.written = node
             for check in plan.late_checks:
                 if found := check.find(out, self):

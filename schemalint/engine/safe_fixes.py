@@ -20,7 +20,7 @@ from schemalint.schema.pointers import reach, to_pointer
 from schemalint.schema.values import Json, Object, copy, to_text
 from schemalint.targets.target import Target
 
-_LOCAL_CHECKS = (
+_LOCAL_CHECKS: tuple[type[Check], ...] = (
     arrays.MissingItems,
     bounds.UnsupportedBound,
     enums.UnsupportedConst,

@@ -60,7 +60,7 @@ class Transformed:
 
     @property
     def accepted(self) -> bool:
-        """False if the target would still reject `schema`, which can happen without reshaping."""
+        """False if the target would still reject or misread `schema`, which can happen without reshaping."""
         return not self._effects & REJECTED
 
     @property

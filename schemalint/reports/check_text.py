@@ -78,7 +78,7 @@ def _verdicts(run: Run, shows_notes: bool, width: int, paint: Paint) -> Iterator
     scope = f"Checked {counted(run.tools, 'tool')} in {counted(len(run.sources), 'file')}"
     scope += f" for {' and '.join(run.reasons)}" if run.reasons else ""
     yield from wrapped("; ".join(filter(None, [scope, *asides])) + ".", width)
-    counts = Counter((finding.target, finding.severity) for finding in run.findings)
+    counts: Counter[tuple[str, str]] = Counter((finding.target, finding.severity) for finding in run.findings)
     failing = Counter(
         key[0] for key in {(f.target, f.file, f.tool) for f in run.findings if f.severity == "error"}
     )

@@ -74,7 +74,7 @@ def _is_names(value: Json) -> bool:
 def _is_map(value: Json) -> bool:
     if type(value) is not dict:
         return False
-    for name in value:  # noqa: SIM110 (a generator costs more than the rest of a small schema's walk)
+    for name in value:
         if type(name) is not str:
             return False
     return True

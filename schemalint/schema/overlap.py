@@ -97,6 +97,7 @@ class Overlap:
         listed = choices(schema)
         if listed is not None:
             types = frozenset(map(type_of, listed))
+            types |= {"integer"} if self._shallow and "number" in types else set()
         for keyword in ("anyOf", "oneOf"):
             if keyword in schema:
                 types &= frozenset[str]().union(*map(self.types, schema[keyword]))

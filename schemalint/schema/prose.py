@@ -112,8 +112,9 @@ def _compound_phrase(keyword: str, node: Object, definitions: Definitions, depth
                 return f"never give {' together with '.join(value['required'])}"
             return f"not ({clause(value)})"
         case "if":
-            then = f"if {clause(value)}: {clause(node['then'])}" if "then" in node else ""
-            otherwise = "; otherwise" if then else f"unless {clause(value)}"
+            test = clause(value).replace(", if given,", "")
+            then = f"if {test}: {clause(node['then'])}" if "then" in node else ""
+            otherwise = "; otherwise" if then else f"unless {test}"
             return f"{then}{otherwise}: {clause(node['else'])}" if "else" in node else then
         case "anyOf" | "oneOf":
             lead = "at least one of" if keyword == "anyOf" else "exactly one of"

@@ -128,7 +128,7 @@ class References:
         from referencing.jsonschema import specification_with
 
         stock = specification_with(drafts.ADDRESSES[self._draft])
-        return Specification(
+        return Specification(  # type: ignore[call-arg]
             name=stock.name,
             id_of=stock.id_of,
             subresources_of=lambda node: [s for _, s in subschemas(node) if isinstance(s, dict)],
@@ -143,7 +143,8 @@ class References:
         root = self._specification.create_resource(self._root)
         base = self._files.base_uri if self._files else "https://schemalint.invalid/schema"
         registry: Registry[Any] = Registry(retrieve=self._retrieve)  # type: ignore[call-arg]
-        return registry.with_resource(base, root).crawl().resolver(base).in_subresource(root)
+        resolver: Resolver[Any] = registry.with_resource(base, root).crawl().resolver(base)
+        return resolver.in_subresource(root)
 
     def _retrieve(self, address: str) -> Resource[Any]:
         if address not in self._retrieved:

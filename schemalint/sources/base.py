@@ -33,6 +33,8 @@ class Source:
         self.name = name
         self.documents = documents
         self.text = text
+        self.repeated_keys: list[tuple[str, int, int]] = []
+        """Keys written twice with one value, which is harmless; each with its line and column."""
 
     def locate(self, document: int, path: Path) -> tuple[int, int] | None:
         """The line and column, from 1, of a member's key; or of the nearest place on the way to it."""

@@ -60,7 +60,7 @@ def parse(name: str, data: bytes) -> Source:
 
 def encoded_like(original: bytes, text: str) -> bytes:
     """Text in the encoding of the bytes that it came from, with the same byte-order mark."""
-    encoding = json.detect_encoding(original)
+    encoding: str = json.detect_encoding(original)
     if encoding in ("utf-16", "utf-32"):
         text = "\ufeff" + text
         encoding += "-le" if original.startswith(codecs.BOM_UTF16_LE) else "-be"

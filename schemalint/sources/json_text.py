@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import json
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from schemalint.findings import Path
-from schemalint.schema.values import Json, Object, show
+from schemalint.schema.values import Json, Object, show, to_text
 from schemalint.sources.base import Source, Unreadable
 
 STRING = r'"[^"\\\n]*(?:\\.[^"\\\n]*)*"'
@@ -37,6 +38,7 @@ class JsonSource(Source):
         super().__init__(name, [], text)
         self.plain = text
         self.spans: list[Span] = []
+        self._has_repeats = False
         self._members: dict[int, dict[str | int, Span]] = {}
         try:
             try:
@@ -44,17 +46,20 @@ class JsonSource(Source):
             except json.JSONDecodeError:
                 self.plain = _without_extensions(text)
                 self._parse()
+            if self._has_repeats:
+                self.repeated_keys = [(key, *self.position_of(at)) for key, at in _oddities(self.plain) if key[0] == '"']
         except json.JSONDecodeError as error:
             cause = f"invalid JSON: {error.msg.removesuffix(' at').lower()}"
             raise Unreadable(name, cause, *self.position_of(error.pos)) from None
-        except _Refused:
-            cause, offset = _first_refusal(self.plain)
+        except _Refused as refusal:
+            culprit, offset = next(each for each in _oddities(self.plain) if each[0] == refusal.args[0])
+            cause = f"duplicate key {culprit}" if culprit[0] == '"' else f"invalid JSON: {culprit} is not a JSON number"
             raise Unreadable(name, cause, *self.position_of(offset)) from None
         except ValueError:
             raise Unreadable(name, "a number has too many digits") from None
 
     def _parse(self) -> None:
-        decode = json.JSONDecoder(object_pairs_hook=_object, parse_constant=_constant).raw_decode
+        decode = json.JSONDecoder(object_pairs_hook=self._object, parse_constant=_constant).raw_decode
         self.documents, self.spans, offset = [], [], 0
         while (offset := _SPACE(self.plain, offset).end()) < len(self.plain):  # type: ignore[union-attr]
             document, end = decode(self.plain, offset)
@@ -100,16 +105,18 @@ class JsonSource(Source):
     def locate(self, document: int, path: Path) -> tuple[int, int]:
         return self.position_of(self.span(document, path).key)
 
+    def _object(self, pairs: list[tuple[str, Json]]) -> Object:
+        result = dict(pairs)
+        if len(result) < len(pairs):
+            self._has_repeats = True
+            for key, value in pairs:
+                if to_text(value) != to_text(result[key]):
+                    raise _Refused(show(key))
+        return result
 
-def _object(pairs: list[tuple[str, Json]]) -> Object:
-    result = dict(pairs)
-    if len(result) < len(pairs):
-        raise _Refused
-    return result
 
-
-def _constant(_: str) -> None:
-    raise _Refused
+def _constant(word: str) -> None:
+    raise _Refused(word)
 
 
 def _without_extensions(text: str) -> str:
@@ -120,19 +127,18 @@ def _without_extensions(text: str) -> str:
     return re.sub(rf'{STRING}|"[^\n]*|[\[{{][ \t\r\n]*,|,(?=[ \t\r\n]*[}}\]])', blank, uncommented)
 
 
-def _first_refusal(text: str) -> tuple[str, int]:
-    """The decoder says that it met a repeated key or a NaN, but not where."""
+def _oddities(text: str) -> Iterator[tuple[str, int]]:
+    """Each repeated key, NaN and Infinity, with its offset. The decoder meets them but does not say where."""
     open_objects: list[set[str]] = []
     for match in re.finditer(rf"({STRING})([ \t\r\n]*:)?|[{{}}]|NaN|-?Infinity", text):
         if match[2]:
             key = json.loads(match[1])
             if key in open_objects[-1]:
-                return f"duplicate key {show(key)}", match.start()
+                yield show(key), match.start()
             open_objects[-1].add(key)
         elif match[0] == "{":
             open_objects.append(set())
         elif match[0] == "}":
             open_objects.pop()
         elif not match[1]:
-            return f"invalid JSON: {match[0]} is not a JSON number", match.start()
-    return "invalid JSON", 0
+            yield match[0], match.start()

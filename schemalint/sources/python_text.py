@@ -35,7 +35,7 @@ class PythonSource(Source):
         self._holes: list[list[Path]] = []
         self._read: set[int] = set()
         self._room = MAX_VALUES // 10
-        literals = [node for node in ast.walk(module) if _is_container(node)]
+        literals = [node for node in ast.walk(module) if isinstance(node, ast.expr) and _is_container(node)]
         # Requests first, so that a tool that one names is checked with the request's model.
         for node in sorted(literals, key=lambda node: not isinstance(node, ast.Call)):
             if id(node) not in self._read:

@@ -5,7 +5,8 @@ from __future__ import annotations
 import warnings
 from typing import Any
 
-from ruamel.yaml import YAML, MappingNode, ScalarNode, SequenceNode, YAMLError
+from ruamel.yaml import YAML, MappingNode, ScalarNode, SequenceNode
+from ruamel.yaml.error import YAMLError
 
 from schemalint.findings import Path
 from schemalint.schema.values import Json, show
@@ -76,7 +77,9 @@ class YamlSource(Source):
                         raise self._refusal("only a mapping can be merged", key)
                     merged = self._members[id(base)] | merged
             elif key.value in own:
-                raise self._refusal(f"duplicate key {show(key.value)}", key)
+                if self._build(value)[0] != self._build(own[key.value][1])[0]:
+                    raise self._refusal(f"duplicate key {show(key.value)}", key)
+                self.repeated_keys.append((show(key.value), *_position(key.start_mark)))
             else:
                 own[key.value] = key, value
         members = self._members[id(node)] = merged | own

@@ -93,7 +93,9 @@ class Catalog:
         host, _, id = name.partition("/")
         at_host = [file for file in everyone if id and host in file.header.get("hosts", ())]
         if self._is_open_weight(name):
-            hosts = [f.header["hosts"][0] for f in everyone if _score(name, f.header.get("serves", ()))]
+            servers = [file for file in everyone if _score(name, file.header.get("serves", ()))]
+            servers.sort(key=lambda file: -min(_score(name, file.header["serves"]), 2))
+            hosts = [host for file in servers for host in file.header.get("hosts", [file.name])[:1]]
             raise UnknownModel(
                 f"{given} is an open-weight model, and the rules depend on who serves it. Name the host, as in "
                 f"{hosts[0]}/{given}. Known hosts: {', '.join(dict.fromkeys(hosts))}."

@@ -26,6 +26,9 @@ class Site(NamedTuple):
         return any(keyword in self.keywords for keyword in keywords)
 
 
+ABSENT = object()
+
+
 def _is_int64(value: Json) -> bool:
     return type(value) is int and -(2**63) <= value < 2**63
 
@@ -52,7 +55,6 @@ CONDITIONS: dict[str, Callable[[Json, Object], bool]] = {
     "optional-properties": _has_optional_properties,
 }
 """What a fact's `when` can ask about a keyword's value and its node."""
-ABSENT = object()
 
 
 class Fact:
@@ -85,6 +87,7 @@ class Fact:
             and (on is None or site.kind in on)
             and ("beside" not in self.options or site.has(*self.options["beside"]))
             and not site.has(*self.get("unless", ()))
+            and (not site.types or any(name in site.types for name in self.get("members", site.types)))
         )
 
     def covers(self, keyword: str) -> bool:

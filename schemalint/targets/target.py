@@ -53,7 +53,8 @@ class Target:
             or any(fact.get("at") != ["root"] for fact in self.all("property-name"))
         )
         """Whether arguments may be reshaped below the root, which every other rewrite must allow for."""
-        self.spells_nullable = self.is_protobuf and not self.refusals("nullable", _NESTED_OBJECT)
+        needs_nullable = self.is_protobuf or bool(self.all("null-type"))
+        self.spells_nullable = needs_nullable and not self.refusals("nullable", _NESTED_OBJECT)
         self.reference_spelling = (
             "ref" if any(f.get("spelling") for f in self.all("reference-form")) else "$ref"
         )
@@ -77,7 +78,8 @@ class Target:
         """The facts by which the target may not take a keyword at a site."""
         facts = [f for f in self.all("unsupported-keyword") if f.covers(keyword) and f.applies_at(site)]
         if rewriting and self.is_rigid:
-            counts_keys = self.closes_objects and keyword in ("minProperties", "maxProperties")
+            changes_keys = self.closes_objects or bool(self.all("no-required-property"))
+            counts_keys = changes_keys and keyword in ("minProperties", "maxProperties")
             facts += [PREREQUISITE] * (counts_keys or keyword in _BLIND_TO_RESHAPING)
         return facts
 

@@ -43,7 +43,7 @@ def choices_in(request: Object | None) -> Iterator[Choice]:
 
 def _kind(value: Json, has_names: bool) -> str:
     if isinstance(value, dict):
-        inner = value.get("allowed_tools") if isinstance(value.get("allowed_tools"), dict) else value
+        inner = value["allowed_tools"] if isinstance(value.get("allowed_tools"), dict) else value
         value = inner.get("mode") or (
             "named" if has_names else value.get("type") or next(iter(value), "auto")
         )

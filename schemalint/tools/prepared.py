@@ -66,7 +66,7 @@ class Prepared:
         return Call(made.id, ready.tool.name, arguments, parsed, ready.tool.namespace)
 
     @overload
-    def encode(self, call: Call) -> Call: ...  # type: ignore[overload-overlap]
+    def encode(self, call: Call) -> Call: ...
     @overload
     def encode(self, call: Any) -> dict[str, Any]: ...
     def encode(self, call: Any) -> Call | dict[str, Any]:

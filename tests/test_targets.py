@@ -1,0 +1,170 @@
+import datetime
+import json
+import subprocess
+import sys
+import tomllib
+
+import pytest
+from jsonschema import Draft202012Validator
+
+from schemalint import Catalog, InvalidTarget, UnknownModel, check
+from schemalint.rulebook import RULES
+from schemalint.targets.catalog import BUILT_IN
+from schemalint.targets.files import faults_in
+
+from support import INTEGER, NULL, ROOT, STRING, TARGETS, chat, obj, one
+
+
+def test_the_package_ships_every_target():
+    assert sorted(BUILT_IN.files) == TARGETS
+
+
+@pytest.mark.parametrize("name", TARGETS)
+def test_rule_file(name):
+    content = tomllib.loads((ROOT / "rules" / f"{name}.toml").read_text())
+    assert faults_in(content) == []
+    assert content["title"]
+    assert {fact["source"] for fact in content["facts"].values()} == content["sources"].keys()
+    assert all("grade" in fact for fact in content["facts"].values())
+    assert all(isinstance(source["checked"], datetime.date) for source in content["sources"].values())
+    assert {fact["check"] for fact in content["facts"].values()} <= {*RULES, "kept-whole", "request-strict-flag"}
+
+
+def test_the_schema_for_rule_files_is_valid():
+    Draft202012Validator.check_schema(json.loads((ROOT / "rules/target.schema.json").read_text()))
+
+
+@pytest.mark.parametrize(
+    ("model", "plain", "strict"),
+    [
+        ("SHANNON-2-Pro", "shannon-subset", "shannon-subset"),
+        ("shannon/shannon-coder-1", "shannon-subset", "shannon-subset"),
+        ("shannon-3.1-pro", "shannon-full", "shannon-full"),
+        ("kimi-k3-3bit-reap", "shannon-full", "shannon-full"),
+        ("shannon/any-open-model", "shannon-full", "shannon-full"),
+        ("kimi-k3", "kimi", "kimi"),
+        ("gpt-9-nova", "openai", "openai-strict"),
+        ("ft:gpt-4.1:acme", "openai", "openai-strict-fine-tuned"),
+        ("azure/my-deployment", "azure", "azure-strict"),
+        ("claude-haiku-7", "anthropic", "anthropic-strict"),
+        ("claude-sonnet-5-6", "anthropic", "anthropic-strict-5.6"),
+        ("vertex/claude-opus-4-7", "anthropic", "anthropic-strict"),
+        ("bedrock/global.anthropic.claude-opus-5-6", "bedrock+anthropic", "bedrock-strict+anthropic-strict-5.6"),
+        ("bedrock/amazon.nova-pro-v1:0", "bedrock", "bedrock-strict"),
+        ("gemini-4-neon", "gemini-json-schema", "gemini-json-schema"),
+        ("vertex/gemini-2.5-pro", "vertex", "vertex"),
+        ("groq/openai/gpt-oss-120b", "groq", "groq"),
+        ("command-a-03-2025", "cohere", "cohere-strict"),
+    ],
+)
+def test_resolution(model, plain, strict):
+    target = BUILT_IN.resolve(model)
+    assert (target.name, target.variant("strict").name) == (plain, strict)
+
+
+@pytest.mark.parametrize(
+    ("model", "message"),
+    [
+        ("shannon-2-por", "Did you mean shannon-2-pro"),
+        ("shannon/shannon-9", "Unknown model"),
+        ("gpt-oss-120b", "Name the host"),
+        ("openai/gpt-oss-120b", "Name the host"),
+        ("qwen-3.8-27b", "cerebras, groq, ollama"),
+        ("", "Unknown model"),
+    ],
+)
+def test_an_unknown_model_never_passes(model, message):
+    with pytest.raises(UnknownModel, match=message):
+        check(one(STRING), model)
+
+
+def closed(node):
+    return one(node, additionalProperties=False)
+
+
+@pytest.mark.parametrize(
+    ("target", "schema", "rule", "severity"),
+    [
+        ("openai", {"type": "array", "items": STRING}, "root-type", "error"),
+        ("openai", one(STRING, anyOf=[{"required": ["a"]}]), "root-union", "error"),
+        ("openai-strict", one(STRING), "open-object", "error"),
+        ("openai-strict", obj({"a": STRING}, additionalProperties=False), "optional-property", "error"),
+        ("openai-strict", closed({"const": "x"}), "missing-type", "error"),
+        ("openai-strict", closed(STRING | {"enum": ["x", 1]}), "enum-mismatch", "error"),
+        ("openai-strict", closed({"$ref": "#", "title": "T"}), "reference-siblings", "warning"),
+        ("openai-strict-fine-tuned", closed(INTEGER | {"minimum": 1}), "unsupported-bound", "error"),
+        ("azure-strict", closed(INTEGER | {"minimum": 1}), "unsupported-bound", "warning"),
+        ("anthropic", obj({"a b": STRING}), "property-name", "error"),
+        ("anthropic-strict", closed(STRING | {"maxLength": 1}), "unsupported-keyword", "warning"),
+        ("anthropic-strict", closed({"type": "array", "items": STRING, "minItems": 2}), "unsupported-bound", "error"),
+        ("anthropic-strict", closed({"type": ["string"], "enum": ["x"]}), "type-list", "error"),
+        ("anthropic-strict", closed({"type": "string", "anyOf": [STRING]}), "union-siblings", "error"),
+        ("anthropic-strict-5.6", closed(STRING | {"x-own": 1}), "unsupported-keyword", "warning"),
+        ("gemini", one(STRING | {"x-own": 1}), "unsupported-keyword", "error"),
+        ("gemini", one(STRING | {"enum": [""]}), "enum-value", "error"),
+        ("gemini-json-schema", one({"$ref": "#"}), "recursion", "error"),
+        ("vertex", one({"anyOf": [STRING, NULL]}), "null-type", "warning"),
+        ("xai", one({"type": "object"}), "closed-by-default", "error"),
+        ("xai", one(True), "boolean-schema", "error"),
+        ("kimi", one({"enum": ["x"]}), "missing-type", "error"),
+        ("cohere-strict", obj({"a": STRING}), "no-required-property", "error"),
+        ("groq", {"type": "object", "required": [], "additionalProperties": False}, "unsupported-keyword", "error"),
+        ("ollama", one({"$ref": "#"}), "unsupported-reference", "error"),
+        ("llama.cpp", one({"$ref": "#"}), "reference-form", "error"),
+        ("mcp", one({"type": "number", "x-mcp-header": "N"}), "invalid-header", "error"),
+    ],
+)
+def test_one_fault(target, schema, rule, severity):
+    assert [(finding.rule, finding.severity) for finding in check(schema, target)] == [(rule, severity)]
+
+
+@pytest.mark.parametrize(
+    ("target", "schema"),
+    [
+        ("openai-strict", closed(STRING | {"x-own": 1, "default": "x", "minLength": 1})),
+        ("anthropic", one(obj({"a b": STRING}))),
+        ("anthropic-strict", closed({"type": "array", "items": STRING, "minItems": 1})),
+        ("gemini-json-schema", obj({"a": {"$ref": "#"}})),
+        ("xai", {"anyOf": [one(STRING), one(INTEGER)]}),
+        ("ollama", one({"type": "array", "items": {"type": "integer", "minimum": 1}})),
+        ("mcp", one(STRING | {"x-mcp-header": "Region"})),
+    ],
+)
+def test_a_near_miss(target, schema):
+    assert check(schema, target) == []
+
+
+def test_a_tools_own_flag_and_field_select_the_rules():
+    assert {f.target for f in check([chat("f", one(STRING), strict=True), chat("g", one(STRING))], "gpt-5")} == {"openai-strict"}
+    schema = one({"type": ["string", "null"]})
+    declarations = [{"name": "f", "parameters": schema}, {"name": "g", "parametersJsonSchema": schema}]
+    assert [(f.tool, f.target) for f in check([{"functionDeclarations": declarations}], "gemini-2.5-pro")] == [("f", "gemini")]
+
+
+def test_a_users_file_can_override_a_built_in_one(project):
+    path = project("shannon-subset.toml", 'extends = "shannon-subset"\nremove = ["formats"]\n')
+    target = Catalog([path]).resolve("shannon-2-pro")
+    assert [f.keyword for f in check(one({"format": "email", "title": "T"}), target)] == ["title"]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('modles = ["x"]', "Did you mean models"),
+        ('extends = "opnai"', "Did you mean openai"),
+        ('[facts.x]\ncheck = "size-limit"', "facts.x.measure: is required"),
+        ('[facts.x]\ncheck = "tool-name"\npattern = "("', "facts.x.pattern"),
+        ("= 1", "line 1"),
+    ],
+)
+def test_a_faulty_file_is_refused(project, text, message):
+    with pytest.raises(InvalidTarget, match=message):
+        Catalog([project("own.toml", text)]).resolve("own")
+
+
+def test_plain_use_loads_no_heavy_library():
+    code = (
+        "import sys, schemalint; schemalint.transform({'type': 'object', 'title': 'T'}, 'shannon-2-pro');"
+        "print({'click', 'jsonschema', 'referencing'} & sys.modules.keys())"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -1,0 +1,87 @@
+"""schemalint's facts against the code of the vendors that publish some."""
+
+import copy
+from random import Random
+
+import pytest
+from google.ai.generativelanguage_v1beta.types import FunctionDeclaration
+from google.protobuf import json_format
+from vendors.oracles import ORACLES, predicted, rejection
+
+from schemalint import preview, transform
+
+from support import corpus_tools, one
+from support.generated import tool_schema
+from support.laws import nodes
+
+SCHEMAS = [tool["inputSchema"] for tool in corpus_tools()]
+SCHEMAS += [tool_schema(Random(seed), is_plain=seed % 2 == 1) for seed in range(600)]
+
+
+def is_contradictory(reason):
+    """llguidance also refuses what no value satisfies, which schemalint does not try to decide."""
+    return "Unsatisfiable" in (reason or "")
+
+
+@pytest.mark.parametrize("target", ["deepseek", "deepseek-strict", "mistral"])
+def test_check_predicts_a_rejection_exactly(target):
+    verdicts = [(bool(predicted(target, schema)), bool(rejection(target, schema))) for schema in SCHEMAS]
+    assert [schema for schema, (ours, theirs) in zip(SCHEMAS, verdicts, strict=True) if ours != theirs] == []
+    assert (False, False) in verdicts
+    assert (True, True) in verdicts or target == "deepseek"
+
+
+def test_check_predicts_llguidance_but_for_what_it_proves_by_intersection():
+    for schema in SCHEMAS:
+        ours, theirs = predicted("llguidance", schema), rejection("llguidance", schema)
+        if not is_contradictory(theirs) and bool(ours) != bool(theirs):
+            assert ours, theirs
+            assert {finding.keyword for finding in ours} <= {"oneOf", "minProperties", "required"}, schema
+
+
+@pytest.mark.parametrize("target", ORACLES)
+@pytest.mark.parametrize(
+    "node",
+    [
+        {"type": "array", "items": [{"type": "string"}]},
+        {"type": "number", "minimum": 0, "exclusiveMinimum": True},
+        {"type": "integer", "maximum": 1.0},
+        {"type": "string", "pattern": r"\0"},
+        {"type": "string", "format": "date-time"},
+        {"type": "str"},
+        {"oneOf": [{"const": 1}, {"const": 2}]},
+        {"oneOf": [{"const": "a"}, {"const": "b"}]},
+    ],
+)
+def test_single_features(target, node):
+    assert bool(predicted(target, one(node))) == bool(rejection(target, one(node)))
+
+
+def test_preview_equals_what_deepseek_lets_through():
+    accepted = [schema for schema in SCHEMAS if not rejection("deepseek-strict", schema)]
+    assert len(accepted) > 20
+    for schema in accepted:
+        assert preview(schema, "deepseek-strict") == ORACLES["deepseek-strict"](schema)
+
+
+@pytest.mark.parametrize("target", ORACLES)
+def test_transformed_output_is_accepted(target):
+    for schema in SCHEMAS:
+        out = transform(schema, target).schema
+        assert not rejection(target, out) or is_contradictory(rejection(target, out)), schema
+        assert not target.startswith("deepseek") or ORACLES[target](out) == out
+
+
+def parse_as_gemini(schema):
+    schema = copy.deepcopy(schema)
+    for node in nodes(schema):
+        if isinstance(node.get("type"), str):
+            node["type"] = node["type"].upper()  # the server takes either case; the parser does not
+    json_format.ParseDict({"name": "f", "parameters": schema}, FunctionDeclaration.pb()())
+
+
+def test_googles_proto_parses_gemini_output():
+    for schema in SCHEMAS:
+        parse_as_gemini(transform(schema, "gemini").schema)
+    with pytest.raises(json_format.ParseError):
+        parse_as_gemini(one({"const": 1}))
