@@ -89,10 +89,7 @@ RULES: dict[str, str] = dict(
     sorted(
         {
             **{name: inspect.cleandoc(text) for name, text in _OTHERS.items()},
-            **{
-                check.name: inspect.cleandoc(check.__doc__ or "")
-                for check in _CHECKS
-            },
+            **{check.name: inspect.cleandoc(check.__doc__ or "") for check in _CHECKS},
         }.items()
     )
 )

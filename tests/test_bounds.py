@@ -9,13 +9,30 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from schemalint import InvalidArguments, InvalidSchema, LimitExceeded, SchemalintError, check, prepare, preview, transform
+from schemalint import (
+    InvalidArguments,
+    InvalidSchema,
+    LimitExceeded,
+    SchemalintError,
+    check,
+    prepare,
+    preview,
+    transform,
+)
 from schemalint.schema.keywords import STANDARD
 
 from support import INTEGER, STRING, TARGETS, chat, corpus_tools, obj, one
 from support.extremes import REFUSED, SURVIVABLE, nested
 
-SAMPLE = ["shannon-subset", "openai", "openai-strict", "anthropic-strict", "vertex", "deepseek-strict", "kimi"]
+SAMPLE = [
+    "shannon-subset",
+    "openai",
+    "openai-strict",
+    "anthropic-strict",
+    "vertex",
+    "deepseek-strict",
+    "kimi",
+]
 seeded = settings(derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck))
 
 
@@ -74,8 +91,16 @@ def test_nested_unions_of_recursive_schemas_do_not_multiply():
         ("deep.json", '{"type": "object", "not": ' + '{"not": ' * 200 + "{}" + "}" * 201, "nested more than"),
         ("deep.yaml", "a: " + "[" * 2000, "nested more than"),
         ("digits.json", "9" * 5000, "too many digits"),
-        ("laughs.yaml", "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(40)), "aliases expand"),
-        ("laughs.py", "a0 = [{}]\n" + "".join(f"a{n + 1} = [{{}}, a{n}, a{n}]\n" for n in range(40)), "expand to more"),
+        (
+            "laughs.yaml",
+            "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(40)),
+            "aliases expand",
+        ),
+        (
+            "laughs.py",
+            "a0 = [{}]\n" + "".join(f"a{n + 1} = [{{}}, a{n}, a{n}]\n" for n in range(40)),
+            "expand to more",
+        ),
     ],
     ids=range(6),
 )
@@ -97,7 +122,10 @@ def test_a_lone_surrogate_survives_the_command(project, cli):
     assert json.loads(cli("transform", "t.json", "-m", "shannon-2-pro").stdout) == one({"enum": ["\ud800"]})
 
 
-WORDS = [*sorted(STANDARD), *"name tools function parameters inputSchema model strict tool_choice object array # a".split()]
+WORDS = [
+    *sorted(STANDARD),
+    *"name tools function parameters inputSchema model strict tool_choice object array # a".split(),
+]
 words = st.sampled_from(WORDS) | st.text(max_size=3)
 any_json = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | words,
@@ -140,9 +168,15 @@ def damaged(value, random, junk):
     value = copy.deepcopy(value)
     holders = [value]
     for holder in holders:
-        holders += [item for item in (holder.values() if isinstance(holder, dict) else holder) if isinstance(item, dict | list)]
+        holders += [
+            item
+            for item in (holder.values() if isinstance(holder, dict) else holder)
+            if isinstance(item, dict | list)
+        ]
     holder = random.choice([holder for holder in holders if holder])
-    holder[random.choice([*holder, random.choice(WORDS)] if isinstance(holder, dict) else range(len(holder)))] = junk
+    holder[
+        random.choice([*holder, random.choice(WORDS)] if isinstance(holder, dict) else range(len(holder)))
+    ] = junk
     return value
 
 
@@ -157,4 +191,6 @@ def test_arbitrary_json(value, arguments, target):
 def test_damaged_tools(random, junk, target):
     tool = random.choice(corpus_tools())
     request = {"model": target, "tools": [chat("f", tool["inputSchema"]), tool], "tool_choice": {"name": "f"}}
-    assert use_everything(damaged(random.choice([tool["inputSchema"], request]), random, junk), junk, target) > 0
+    assert (
+        use_everything(damaged(random.choice([tool["inputSchema"], request]), random, junk), junk, target) > 0
+    )

@@ -90,7 +90,10 @@ def test_reshaping_is_asked_for_and_then_named(project, cli):
     assert (plain.exit_code, json.loads(plain.stdout)[0]["function"]["name"]) == (1, "a.b")
     assert "--reshape" in plain.stderr
     reshaped = cli("transform", "t.json", "-m", "openai-strict", "--reshape")
-    assert (reshaped.exit_code, "Calls to a.b need restore, for: its name, x\n" in reshaped.stderr) == (0, True)
+    assert (reshaped.exit_code, "Calls to a.b need restore, for: its name, x\n" in reshaped.stderr) == (
+        0,
+        True,
+    )
 
 
 def test_to_converts_a_list(project, cli):
@@ -110,7 +113,10 @@ def test_transform_check_notices_a_stale_file(project, cli):
 def test_diff_and_preview(project, cli):
     project("t.json", TAGGED)
     assert '-        "const": "é"' in cli("transform", "t.json", *SHANNON, "--diff").stdout
-    assert json.loads(cli("preview", "t.json", *SHANNON).stdout) == {"name": "tag", "inputSchema": obj({"kind": {}})}
+    assert json.loads(cli("preview", "t.json", *SHANNON).stdout) == {
+        "name": "tag",
+        "inputSchema": obj({"kind": {}}),
+    }
 
 
 def test_models_and_explain_show_the_evidence(cli):
@@ -123,7 +129,9 @@ def test_models_and_explain_show_the_evidence(cli):
 HOSTILE = "x\x1b[2J\n::error::boom ##[group] `<b>|[a](b)%0A"
 
 
-@pytest.mark.parametrize("command", [["check"], ["check", "--format", "github"], ["report"], ["transform", "-v"]])
+@pytest.mark.parametrize(
+    "command", [["check"], ["check", "--format", "github"], ["report"], ["transform", "-v"]]
+)
 def test_users_text_stays_text(project, cli, command):
     project("t.json", {"name": HOSTILE, "inputSchema": obj({HOSTILE: {"const": HOSTILE}})})
     result = cli(*command, "t.json", *SHANNON)
@@ -137,7 +145,9 @@ def test_users_text_stays_text(project, cli, command):
 def test_github_annotation(project, cli):
     project("a,b.json", TAGGED)
     line = cli("check", "a,b.json", *SHANNON, "--format", "github").stdout
-    assert line.startswith("::error file=a%2Cb.json,line=7,col=9,title=schemalint unsupported-const::tag /properties/kind/const:")
+    assert line.startswith(
+        "::error file=a%2Cb.json,line=7,col=9,title=schemalint unsupported-const::tag /properties/kind/const:"
+    )
 
 
 def test_colour_and_width(project, cli, monkeypatch):
@@ -152,17 +162,27 @@ def test_colour_and_width(project, cli, monkeypatch):
 
 def test_an_ascii_terminal(project):
     project("t.json", TAGGED)
-    run = subprocess.run([*COMMAND, "check", "t.json"], capture_output=True, env=os.environ | {"PYTHONIOENCODING": "ascii"})
+    run = subprocess.run(
+        [*COMMAND, "check", "t.json"], capture_output=True, env=os.environ | {"PYTHONIOENCODING": "ascii"}
+    )
     assert (run.returncode, run.stderr, rb"\xe9" in run.stdout) == (1, b"", True)
 
 
 def test_a_closed_pipe_changes_no_exit_code(project):
     project("t.json", [chat(f"f{n}", one({"multipleOf": 2})) for n in range(2000)])
-    with subprocess.Popen([*COMMAND, "check", "t.json", *SHANNON], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as run:
+    with subprocess.Popen(
+        [*COMMAND, "check", "t.json", *SHANNON], stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    ) as run:
         run.stdout.close()
         assert (run.stderr.read(), run.wait()) == (b"", 0)
 
 
 def test_shell_completion():
-    words = {"_SCHEMALINT_COMPLETE": "bash_complete", "COMP_WORDS": "schemalint explain open", "COMP_CWORD": "2"}
-    assert subprocess.check_output(COMMAND, env=os.environ | words, text=True).split() == ["plain,open-object"]
+    words = {
+        "_SCHEMALINT_COMPLETE": "bash_complete",
+        "COMP_WORDS": "schemalint explain open",
+        "COMP_CWORD": "2",
+    }
+    assert subprocess.check_output(COMMAND, env=os.environ | words, text=True).split() == [
+        "plain,open-object"
+    ]

@@ -5,7 +5,9 @@ import pytest
 from support import TAGGED, one
 
 
-@pytest.mark.parametrize(("name", "heading"), [("schemalint.toml", ""), ("pyproject.toml", "[tool.schemalint]\n")])
+@pytest.mark.parametrize(
+    ("name", "heading"), [("schemalint.toml", ""), ("pyproject.toml", "[tool.schemalint]\n")]
+)
 def test_models_and_fail_on_are_found_from_a_subfolder(project, cli, monkeypatch, name, heading):
     project(name, heading + 'models = ["house"]\nfail-on = "warning"\naliases = {house = "shannon-2-pro"}')
     monkeypatch.chdir(project("api/t.json", one({"multipleOf": 2})).parent)
@@ -49,7 +51,10 @@ def test_include_and_exclude(project, checked, cli):
 
 def test_a_target_of_the_users_own(project, cli):
     project("schemalint.toml", 'targets = ["rules/proxy.toml"]')
-    project("rules/proxy.toml", 'extends = "openai"\nmodels = ["proxy-*"]\n[facts.x]\ncheck = "unsupported-keyword"\nkeywords = ["const"]')
+    project(
+        "rules/proxy.toml",
+        'extends = "openai"\nmodels = ["proxy-*"]\n[facts.x]\ncheck = "unsupported-keyword"\nkeywords = ["const"]',
+    )
     project("t.json", TAGGED)
     assert "proxy (proxy-1): 1 error" in cli("check", "t.json", "-m", "proxy-1").stdout
 
@@ -84,7 +89,10 @@ def test_a_baseline_survives_moved_lines_and_partial_updates(project, cli, check
 
 def test_a_version_1_baseline_opens(project, checked):
     entry = {"file": "a.json", "tool": "tag", "target": "shannon-subset", "rule": "unsupported-const"}
-    project("base.json", {"version": 1, "entries": [entry | {"pointer": "/properties/kind/const", "keyword": "const"}]})
+    project(
+        "base.json",
+        {"version": 1, "entries": [entry | {"pointer": "/properties/kind/const", "keyword": "const"}]},
+    )
     project("a.json", TAGGED)
     assert checked("a.json", "--baseline", "base.json")["findings"] == []
 

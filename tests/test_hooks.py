@@ -15,14 +15,28 @@ def git(*arguments, cwd="."):
 
 def test_real_pre_commit(project, tmp_path_factory):
     source = tmp_path_factory.mktemp("hook")
-    for name in ("schemalint", "rules", "pyproject.toml", "README.md", "LICENSE", ".gitignore", ".pre-commit-hooks.yaml"):
+    for name in (
+        "schemalint",
+        "rules",
+        "pyproject.toml",
+        "README.md",
+        "LICENSE",
+        ".gitignore",
+        ".pre-commit-hooks.yaml",
+    ):
         (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, source / name)
     for command in (["init", "-q"], ["add", "."], ["commit", "-qm", "hook"]):
         git(*command, cwd=source)
     hooks = [{"id": "schemalint"}, {"id": "schemalint-fix"}]
-    project(".pre-commit-config.yaml", {"repos": [{"repo": str(source), "rev": git("rev-parse", "HEAD", cwd=source), "hooks": hooks}]})
+    project(
+        ".pre-commit-config.yaml",
+        {"repos": [{"repo": str(source), "rev": git("rev-parse", "HEAD", cwd=source), "hooks": hooks}]},
+    )
     project("package.json", {"name": "app", "type": "module", "scripts": {"function": "x"}})
-    project(".github/workflows/ci.yml", "on: push\njobs:\n  a:\n    steps:\n      - run: echo ${{ inputs.parameters }}\n")
+    project(
+        ".github/workflows/ci.yml",
+        "on: push\njobs:\n  a:\n    steps:\n      - run: echo ${{ inputs.parameters }}\n",
+    )
     project("tools.json", [TAGGED])
     git("init", "-q")
     environment = os.environ | {"PRE_COMMIT_HOME": str(tmp_path_factory.mktemp("home"))}
@@ -43,6 +57,13 @@ def test_the_actions_check_step(project, tmp_path):
     project("tools.json", [TAGGED])
     (tmp_path / "schemalint").symlink_to(sys.prefix)
     step = YAML(typ="safe").load(ROOT / "action.yml")["runs"]["steps"][-1]
-    inputs = {"RUNNER_TEMP": str(tmp_path), "PATHS": "tools.json", "MODELS": "gpt-5 shannon-2-pro", "FAIL_ON": "warning"}
-    run = subprocess.run(["bash", "-ec", step["run"]], capture_output=True, text=True, env=os.environ | inputs)
+    inputs = {
+        "RUNNER_TEMP": str(tmp_path),
+        "PATHS": "tools.json",
+        "MODELS": "gpt-5 shannon-2-pro",
+        "FAIL_ON": "warning",
+    }
+    run = subprocess.run(
+        ["bash", "-ec", step["run"]], capture_output=True, text=True, env=os.environ | inputs
+    )
     assert (run.returncode, run.stdout[:29]) == (1, "::error file=tools.json,line=")

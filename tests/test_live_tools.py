@@ -33,12 +33,16 @@ def test_an_import_that_fails(cli):
 
 
 def test_a_python_server(checked):
-    assert errors(checked("--mcp", python(SERVERS / "python_server.py"))) == [("forecast", "unsupported-reference")]
+    assert errors(checked("--mcp", python(SERVERS / "python_server.py"))) == [
+        ("forecast", "unsupported-reference")
+    ]
 
 
 def test_a_typescript_server_with_pages(checked, node_modules):
     found = errors(checked("-m", "mcp", "--mcp", shlex.join(["node", str(SERVERS / "paged_server.mjs")])))
-    assert sorted(found) == [(f"tool_{n}", rule) for n in (1, 2, 3) for rule in ("invalid-header", "unsupported-const")]
+    assert sorted(found) == [
+        (f"tool_{n}", rule) for n in (1, 2, 3) for rule in ("invalid-header", "unsupported-const")
+    ]
 
 
 def test_a_server_over_http(checked):

@@ -55,14 +55,19 @@ def test_the_rest_is_refused(node, rule):
     assert places(raised.value.findings) == expected
 
 
-@pytest.mark.parametrize("node", [{"example": 1}, {"type": "string", "item": STRING}, {"items": STRING, "item": STRING}])
+@pytest.mark.parametrize(
+    "node", [{"example": 1}, {"type": "string", "item": STRING}, {"items": STRING, "item": STRING}]
+)
 def test_a_near_miss_is_no_misspelling(node):
     assert check(one(node), MODEL) == []
 
 
 def test_parameters_listed_at_the_top_level():
     schema = {"title": STRING, "size": {"type": "int"}}
-    assert {(f.rule, f.pointer) for f in check(schema, MODEL)} >= {("misplaced-properties", ""), ("invalid-type", "/size/type")}
+    assert {(f.rule, f.pointer) for f in check(schema, MODEL)} >= {
+        ("misplaced-properties", ""),
+        ("invalid-type", "/size/type"),
+    }
     assert transform(schema, MODEL).schema == obj({"title": STRING, "size": {"type": "integer"}})
 
 
@@ -85,11 +90,33 @@ def test_python_containers_are_read_as_json():
     assert transform(schema, MODEL).schema == one({"enum": ["x", "y"]})
 
 
-VALUES = [None, True, 0, -1, 2, 2.0, 2.5, "", "string", "#", [], ["a"], ["a", "a"], [1], [{}], {}, {"a": {}}, {"a": 1}, {"a": ["b"]}]
+VALUES = [
+    None,
+    True,
+    0,
+    -1,
+    2,
+    2.0,
+    2.5,
+    "",
+    "string",
+    "#",
+    [],
+    ["a"],
+    ["a", "a"],
+    [1],
+    [{}],
+    {},
+    {"a": {}},
+    {"a": 1},
+    {"a": ["b"]},
+]
 
 
 # The metaschema cannot see that a reference dangles, and 2020-12 has no `additionalItems`.
-@pytest.mark.parametrize("keyword", sorted(SHAPES.keys() - {"$ref", "$dynamicRef", "$recursiveRef", "additionalItems"}))
+@pytest.mark.parametrize(
+    "keyword", sorted(SHAPES.keys() - {"$ref", "$dynamicRef", "$recursiveRef", "additionalItems"})
+)
 def test_the_walk_agrees_with_the_metaschema(keyword):
     metaschema = Draft202012Validator(Draft202012Validator.META_SCHEMA)
     for value in VALUES:

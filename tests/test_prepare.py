@@ -31,9 +31,19 @@ def test_conversion(source, to):
     assert prepare([SPELLINGS[source](CONST)], "shannon-2-pro", to=to).tools == [SPELLINGS[to](ENUM)]
 
 
-@pytest.mark.parametrize(("model", "envelope"), [("shannon-3", "chat"), ("claude-opus-5", "messages"), ("gemini-4-neon", "gemini"), ("bedrock", "bedrock")])
+@pytest.mark.parametrize(
+    ("model", "envelope"),
+    [
+        ("shannon-3", "chat"),
+        ("claude-opus-5", "messages"),
+        ("gemini-4-neon", "gemini"),
+        ("bedrock", "bedrock"),
+    ],
+)
 def test_mcp_tools_take_the_targets_usual_envelope(model, envelope):
-    assert prepare([Tool(name="f", input_schema=ENUM)], model).payload == {"tools": [SPELLINGS[envelope](ENUM)]}
+    assert prepare([Tool(name="f", input_schema=ENUM)], model).payload == {
+        "tools": [SPELLINGS[envelope](ENUM)]
+    }
 
 
 def test_everything_else_passes_through():
@@ -53,24 +63,48 @@ def test_a_whole_request_is_never_converted():
 @pytest.mark.parametrize(
     "make",
     [
-        lambda n: {"model": "gpt-5", "tools": [chat(n, ENUM)], "tool_choice": {"type": "function", "function": {"name": n}}},
-        lambda n: {"model": "gpt-5", "functions": [{"name": n, "parameters": ENUM}], "function_call": {"name": n}},
         lambda n: {
             "model": "gpt-5",
-            "tools": [{"type": "namespace", "name": "ns", "tools": [SPELLINGS["responses"](ENUM) | {"name": n}]}],
-            "tool_choice": {"type": "allowed_tools", "mode": "auto", "tools": [{"type": "function", "name": n}]},
+            "tools": [chat(n, ENUM)],
+            "tool_choice": {"type": "function", "function": {"name": n}},
         },
-        lambda n: {"model": "claude-opus-5", "tools": [{"name": n, "input_schema": ENUM}], "tool_choice": {"type": "tool", "name": n}},
+        lambda n: {
+            "model": "gpt-5",
+            "functions": [{"name": n, "parameters": ENUM}],
+            "function_call": {"name": n},
+        },
+        lambda n: {
+            "model": "gpt-5",
+            "tools": [
+                {"type": "namespace", "name": "ns", "tools": [SPELLINGS["responses"](ENUM) | {"name": n}]}
+            ],
+            "tool_choice": {
+                "type": "allowed_tools",
+                "mode": "auto",
+                "tools": [{"type": "function", "name": n}],
+            },
+        },
+        lambda n: {
+            "model": "claude-opus-5",
+            "tools": [{"name": n, "input_schema": ENUM}],
+            "tool_choice": {"type": "tool", "name": n},
+        },
         lambda n: {
             "model": "gemini-4-neon",
             "config": {
-                "tools": [{"function_declarations": [{"name": n, "parameters": ENUM}]}, {"google_search": {}}],
+                "tools": [
+                    {"function_declarations": [{"name": n, "parameters": ENUM}]},
+                    {"google_search": {}},
+                ],
                 "tool_config": {"function_calling_config": {"mode": "ANY", "allowed_function_names": [n]}},
             },
         },
         lambda n: {
             "modelId": "amazon.nova-2",
-            "toolConfig": {"tools": [{"toolSpec": {"name": n, "inputSchema": {"json": ENUM}}}], "toolChoice": {"tool": {"name": n}}},
+            "toolConfig": {
+                "tools": [{"toolSpec": {"name": n, "inputSchema": {"json": ENUM}}}],
+                "toolChoice": {"tool": {"name": n}},
+            },
         },
     ],
 )
@@ -85,7 +119,11 @@ def test_a_stand_in_never_takes_another_tools_name():
     prepared = prepare([chat("a.b", ENUM), chat("a_b", ENUM), chat("a/b", ENUM)], "gpt-5")
     sent = [tool["function"]["name"] for tool in prepared.tools]
     assert sent[1] == "a_b"
-    assert [prepared.restore({"name": name, "input": {"a": "x"}}).name for name in sent] == ["a.b", "a_b", "a/b"]
+    assert [prepared.restore({"name": name, "input": {"a": "x"}}).name for name in sent] == [
+        "a.b",
+        "a_b",
+        "a/b",
+    ]
 
 
 def test_input_examples_follow():
@@ -96,8 +134,18 @@ def test_input_examples_follow():
 @pytest.mark.parametrize(
     "make",
     [
-        lambda name, a: {"id": "1", "type": "function", "function": {"name": name, "arguments": json.dumps(a)}},
-        lambda name, a: {"type": "function_call", "id": "item", "call_id": "1", "name": name, "arguments": json.dumps(a)},
+        lambda name, a: {
+            "id": "1",
+            "type": "function",
+            "function": {"name": name, "arguments": json.dumps(a)},
+        },
+        lambda name, a: {
+            "type": "function_call",
+            "id": "item",
+            "call_id": "1",
+            "name": name,
+            "arguments": json.dumps(a),
+        },
         lambda name, a: {"type": "tool_use", "id": "1", "name": name, "input": a},
         lambda name, a: {"functionCall": {"id": "1", "name": name, "args": a}},
         lambda name, a: {"toolUse": {"toolUseId": "1", "name": name, "input": a}},
@@ -117,12 +165,18 @@ def test_a_call_there_and_back(make):
         ("count", '{"a": [], "a": []}', "appears twice"),
         ("count", "[]", "must be a JSON object"),
         ("coutn", "{}", "Did you mean count"),
-        ("count", '{"a": [{"key": "x", "value": 1}, {"key": "x", "value": 2}]}', r"a\[1\].key: the key \"x\" appears twice"),
+        (
+            "count",
+            '{"a": [{"key": "x", "value": 1}, {"key": "x", "value": 2}]}',
+            r"a\[1\].key: the key \"x\" appears twice",
+        ),
         ("count", '{"a": [{"key": "x", "value": "1"}]}', r"a\[0\].value: expected integer"),
     ],
 )
 def test_a_bad_call_can_be_corrected(name, arguments, message):
-    prepared = prepare([chat("count", one({"type": "object", "additionalProperties": INTEGER}))], "openai-strict")
+    prepared = prepare(
+        [chat("count", one({"type": "object", "additionalProperties": INTEGER}))], "openai-strict"
+    )
     with pytest.raises(InvalidArguments, match=message) as raised:
         prepared.restore({"id": "7", "function": {"name": name, "arguments": arguments}})
     assert (raised.value.id, raised.value.name) == ("7", name)
@@ -149,12 +203,20 @@ def test_a_pydantic_class_is_a_tool():
 
 
 def test_unusable_tools_raise_together_or_are_set_aside():
-    tools = [chat("bad", one({"type": "widget"})), chat("good", ENUM), chat("good", CONST), chat("worse", one({"$ref": "#/x"}))]
+    tools = [
+        chat("bad", one({"type": "widget"})),
+        chat("good", ENUM),
+        chat("good", CONST),
+        chat("worse", one({"$ref": "#/x"})),
+    ]
     with pytest.raises(InvalidSchema) as raised:
         prepare(tools, "gpt-5")
     assert [finding.tool for finding in raised.value.findings] == ["bad", "good", "worse"]
     prepared = prepare(tools, "gpt-5", on_error="skip")
-    assert (prepared.tools, [each.name for each in prepared.skipped]) == ([tools[1]], ["bad", "good", "worse"])
+    assert (prepared.tools, [each.name for each in prepared.skipped]) == (
+        [tools[1]],
+        ["bad", "good", "worse"],
+    )
 
 
 def test_a_tool_that_cannot_be_strict_falls_back_where_a_mix_is_allowed():
@@ -200,7 +262,11 @@ def shannon(**fields):
         ({"tools": [{"type": "function", "function": {"parameters": ENUM}}]}, None, "invalid-tool"),
         ({"tools": [SPELLINGS["responses"](ENUM)]}, None, "wrong-endpoint"),
         ({}, "messages", "wrong-endpoint"),
-        ({"model": "Kimi-K3-3BIT-REAP", "tool_choice": {"type": "function", "function": {"name": "g"}}}, None, "unknown-tool-choice"),
+        (
+            {"model": "Kimi-K3-3BIT-REAP", "tool_choice": {"type": "function", "function": {"name": "g"}}},
+            None,
+            "unknown-tool-choice",
+        ),
     ],
 )
 def test_shannon_refuses(fields, endpoint, rule):
@@ -225,7 +291,10 @@ def test_shannon_reports(fields, expected):
 
 def test_for_none_the_tools_are_left_out():
     prepared = prepare(shannon(tool_choice="none"))
-    assert (prepared.payload, prepared.tools) == ({"model": "shannon-2-pro", "messages": []}, [chat("f", ENUM)])
+    assert (prepared.payload, prepared.tools) == (
+        {"model": "shannon-2-pro", "messages": []},
+        [chat("f", ENUM)],
+    )
 
 
 def test_only_check_measures_the_body():

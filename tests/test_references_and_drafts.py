@@ -23,7 +23,10 @@ def draft(number):
         ("#/components/schemas/A", {"components": {"schemas": {"A": INTEGER}}}),
         ("#count", {"$defs": {"A": {"$anchor": "count", **INTEGER}}}),
         ("#count", {**draft(7), "definitions": {"A": {"$id": "#count", **INTEGER}}}),
-        ("count.json", {"$id": "https://example.com/tool.json", "$defs": {"A": {"$id": "count.json", **INTEGER}}}),
+        (
+            "count.json",
+            {"$id": "https://example.com/tool.json", "$defs": {"A": {"$id": "count.json", **INTEGER}}},
+        ),
         ("count.json", {**draft(4), "definitions": {"A": {"id": "count.json", **INTEGER}}}),
     ],
 )
@@ -33,13 +36,21 @@ def test_every_form_is_inlined(reference, rest):
 
 
 def test_a_dynamic_reference_follows_the_way_in():
-    generic = {"$id": "list", "type": "array", "items": {"$dynamicRef": "#item"}, "$defs": {"i": {"$dynamicAnchor": "item"}}}
+    generic = {
+        "$id": "list",
+        "type": "array",
+        "items": {"$dynamicRef": "#item"},
+        "$defs": {"i": {"$dynamicAnchor": "item"}},
+    }
 
     def list_of(name, item):
         return {"$id": name, "$ref": "list", "$defs": {"i": {"$dynamicAnchor": "item", **item}}}
 
     definitions = {"list": generic, "words": list_of("words", STRING), "counts": list_of("counts", INTEGER)}
-    schema = obj({"a": {"$ref": "words"}, "b": {"$ref": "counts"}}, **{"$id": "https://example.com/t", "$defs": definitions})
+    schema = obj(
+        {"a": {"$ref": "words"}, "b": {"$ref": "counts"}},
+        **{"$id": "https://example.com/t", "$defs": definitions},
+    )
     expected = {"a": {"type": "array", "items": STRING}, "b": {"type": "array", "items": INTEGER}}
     assert transform(schema, MODEL).schema == obj(expected)
 
@@ -48,7 +59,9 @@ def test_a_dynamic_reference_follows_the_way_in():
 def test_siblings_apply_from_2019_on(declared, maximum):
     node = {"$ref": "#/definitions/A", "maximum": 5, "description": "Kept."}
     schema = one(node, definitions={"A": {"type": "integer", "maximum": 9}}, **declared)
-    assert transform(schema, MODEL).schema == one({"maximum": maximum, "description": "Kept.", "type": "integer"})
+    assert transform(schema, MODEL).schema == one(
+        {"maximum": maximum, "description": "Kept.", "type": "integer"}
+    )
 
 
 def test_a_keyword_that_the_declared_draft_lacks_has_no_effect():
@@ -77,10 +90,14 @@ def test_max_unroll(times):
     assert json.dumps(transform(TREE, MODEL, max_unroll=times).schema).count('"children"') == times + 1
 
 
-@pytest.mark.parametrize(("target", "container"), [("openai-strict", "$defs"), ("anthropic-strict", "$defs"), ("vertex", "defs")])
+@pytest.mark.parametrize(
+    ("target", "container"), [("openai-strict", "$defs"), ("anthropic-strict", "$defs"), ("vertex", "defs")]
+)
 def test_definitions_are_kept_where_references_are_read(target, container):
     schema = obj({"a": {"$ref": "#/definitions/A"}, "b": {"$ref": "#/definitions/A"}}, "a", "b")
-    result = assert_laws(schema | {"definitions": {"A": obj({"x": STRING})}}, target, [{"a": {}, "b": {"x": "y"}}])
+    result = assert_laws(
+        schema | {"definitions": {"A": obj({"x": STRING})}}, target, [{"a": {}, "b": {"x": "y"}}]
+    )
     assert list(result.schema[container]) == ["A"]
 
 
@@ -90,7 +107,10 @@ def test_definitions_are_kept_where_references_are_read(target, container):
         ({"not": {"type": "string", "pattern": r"\p{L}"}}, "1"),
         ({"oneOf": [{"pattern": r"\p{L}"}, {"pattern": "1"}]}, "1"),
         ({"if": {"pattern": r"\p{L}"}, "then": {"minLength": 2}}, "1"),
-        ({"type": "object", "patternProperties": {r"\p{L}": STRING}, "additionalProperties": False}, {"é": "x"}),
+        (
+            {"type": "object", "patternProperties": {r"\p{L}": STRING}, "additionalProperties": False},
+            {"é": "x"},
+        ),
     ],
 )
 def test_removing_a_keyword_never_makes_a_schema_stricter(node, call):

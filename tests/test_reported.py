@@ -55,14 +55,19 @@ def test_one_transform_does_not_affect_the_next():
 def test_output_is_the_same_under_any_hash_seed():
     command = [sys.executable, "-m", "schemalint", "transform", CORPUS / "greenhouse.json", "--reshape", "-m"]
     for target in ("anthropic", "openai-strict"):
-        runs = [subprocess.run([*command, target], capture_output=True, env=os.environ | {"PYTHONHASHSEED": n}) for n in "123"]
+        runs = [
+            subprocess.run([*command, target], capture_output=True, env=os.environ | {"PYTHONHASHSEED": n})
+            for n in "123"
+        ]
         assert len({run.stdout for run in runs}) == 1
         assert runs[0].stdout
 
 
 def test_mutual_recursion_ends_and_names_its_cycle():
     schema = one(ref("A"), **defs(A=obj({"b": ref("B")}), B=obj({"a": ref("A")})))
-    result = assert_laws(schema, "gemini", [{"a": {"b": {"a": {"b": {"a": {"b": {"a": {"b": {"a": {}}}}}}}}}}])
+    result = assert_laws(
+        schema, "gemini", [{"a": {"b": {"a": {"b": {"a": {"b": {"a": {"b": {"a": {}}}}}}}}}}]
+    )
     assert "$ref" not in json.dumps(result.schema)
     assert any("A > B > A" in change.message for change in result.changes)
 
@@ -77,8 +82,14 @@ def test_fan_out_stops_at_the_budget_and_is_no_cycle():
 
 
 def test_each_use_of_a_definition_keeps_its_own_description():
-    schema = obj({"a": ref("D", description="From."), "b": ref("D", description="To.")}, **defs(D=STRING | {"description": "A dock."}))
-    assert [parameter(schema, SHANNON, name)["description"] for name in "ab"] == ["From.\nA dock.", "To.\nA dock."]
+    schema = obj(
+        {"a": ref("D", description="From."), "b": ref("D", description="To.")},
+        **defs(D=STRING | {"description": "A dock."}),
+    )
+    assert [parameter(schema, SHANNON, name)["description"] for name in "ab"] == [
+        "From.\nA dock.",
+        "To.\nA dock.",
+    ]
 
 
 def test_constraints_beside_a_reference_intersect():
@@ -91,7 +102,9 @@ def test_a_pointer_to_another_property_resolves():
 
 
 def test_a_root_reference_keeps_the_other_definitions():
-    result = assert_laws(ref("R", **defs(R=one(ref("E")), E={"enum": ["x"]})), "anthropic-strict", [{"a": "x"}, {"a": "y"}])
+    result = assert_laws(
+        ref("R", **defs(R=one(ref("E")), E={"enum": ["x"]})), "anthropic-strict", [{"a": "x"}, {"a": "y"}]
+    )
     assert (result.schema["type"], result.schema["$defs"]) == ("object", {"E": {"enum": ["x"]}})
 
 
@@ -102,7 +115,9 @@ def test_no_discriminator_mapping_dangles():
 
 def test_buried_definitions_are_reported_and_used():
     schema = one(obj({"x": ref("X")}, **defs(X=INTEGER)))
-    assert ("unresolved-reference", "error", "/properties/a/properties/x/$ref") in places(check(schema, SHANNON))
+    assert ("unresolved-reference", "error", "/properties/a/properties/x/$ref") in places(
+        check(schema, SHANNON)
+    )
     assert parameter(schema, SHANNON) == obj({"x": INTEGER})
 
 
@@ -113,26 +128,42 @@ def test_a_missing_type_is_not_guessed():
 
 @pytest.mark.parametrize("reshape", [True, False])
 def test_a_root_union_is_wrapped_or_merged(reshape):
-    branches = [obj({"op": {"const": "a"}, "x": INTEGER}, "op", "x"), obj({"op": {"const": "b"}, "x": STRING}, "op", "x")]
+    branches = [
+        obj({"op": {"const": "a"}, "x": INTEGER}, "op", "x"),
+        obj({"op": {"const": "b"}, "x": STRING}, "op", "x"),
+    ]
     schema = {"type": "object", "oneOf": branches}
-    assert [(f.tool, f.severity) for f in check([{"name": "t", "input_schema": schema}], "anthropic")] == [("t", "error")]
-    result = assert_laws(schema, "anthropic", [{"op": "a", "x": 1}, {"op": "b", "x": "y"}, {"op": "a", "x": "y"}], reshape=reshape)
+    assert [(f.tool, f.severity) for f in check([{"name": "t", "input_schema": schema}], "anthropic")] == [
+        ("t", "error")
+    ]
+    result = assert_laws(
+        schema,
+        "anthropic",
+        [{"op": "a", "x": 1}, {"op": "b", "x": "y"}, {"op": "a", "x": "y"}],
+        reshape=reshape,
+    )
     assert (result.exact, check(result.schema, "anthropic")) == (reshape, [])
 
 
 def test_branches_that_only_require_become_prose():
     schema = obj({"a": STRING, "b": STRING}, anyOf=[{"required": ["a"]}, {"required": ["b"]}])
     said = "At least one of these must hold: a is given | b is given."
-    assert assert_laws(schema, "gemini", [{"a": ""}, {}]).schema == obj({"a": STRING, "b": STRING}, description=said)
+    assert assert_laws(schema, "gemini", [{"a": ""}, {}]).schema == obj(
+        {"a": STRING, "b": STRING}, description=said
+    )
 
 
 def test_any_of_stands_alone_on_vertex():
     union = parameter(one({"anyOf": [INTEGER, STRING, NULL], "description": "D."}), "vertex")
-    assert union == {"anyOf": [INTEGER | {"description": "D.", "nullable": True}, STRING | {"description": "D."}]}
+    assert union == {
+        "anyOf": [INTEGER | {"description": "D.", "nullable": True}, STRING | {"description": "D."}]
+    }
 
 
 def test_a_property_that_only_then_declares_is_lifted():
-    schema = obj({"a": STRING}, allOf=[{"if": {"properties": {"a": {"const": "x"}}}, "then": obj({"b": INTEGER}, "b")}])
+    schema = obj(
+        {"a": STRING}, allOf=[{"if": {"properties": {"a": {"const": "x"}}}, "then": obj({"b": INTEGER}, "b")}]
+    )
     result = assert_laws(schema, SHANNON, [{"a": "x", "b": 1}, {"a": "y", "b": "free"}, {"a": "x"}])
     assert result.schema.keys() == {"type", "properties", "description"}
     assert result.schema["properties"]["b"]["anyOf"][0] == INTEGER
@@ -144,11 +175,17 @@ def test_union_tags_stay_visible():
 
 
 def test_integer_enums_come_back_as_integers():
-    assert_laws(obj({"a": {"type": "integer", "enum": [7, 8]}, "b": {"enum": [1, "1"]}}), "gemini", [{"a": 7, "b": 1}, {"b": "1"}])
+    assert_laws(
+        obj({"a": {"type": "integer", "enum": [7, 8]}, "b": {"enum": [1, "1"]}}),
+        "gemini",
+        [{"a": 7, "b": 1}, {"b": "1"}],
+    )
 
 
 def test_added_nulls_are_removed_at_every_depth():
-    schema = obj({"a": {"type": "string", "enum": ["x"]}, "b": {"type": "array", "items": obj({"c": INTEGER})}})
+    schema = obj(
+        {"a": {"type": "string", "enum": ["x"]}, "b": {"type": "array", "items": obj({"c": INTEGER})}}
+    )
     assert parameter(schema, "openai-strict") == {"type": ["string", "null"], "enum": ["x", None]}
     assert transform(schema, "openai-strict").restore({"a": None, "b": [{"c": None}]}) == {"b": [{}]}
 
@@ -163,7 +200,9 @@ def test_a_type_list_keeps_every_type():
 
 
 def test_nullable_is_flagged_and_translated():
-    schema = obj({"a": STRING | {"nullable": True}, "nullable": STRING}, "a", "nullable", additionalProperties=False)
+    schema = obj(
+        {"a": STRING | {"nullable": True}, "nullable": STRING}, "a", "nullable", additionalProperties=False
+    )
     assert [finding.pointer for finding in check(schema, "openai-strict")] == ["/properties/a/nullable"]
     result = transform(schema, "openai-strict")
     assert result.schema["properties"] == {"a": {"type": ["string", "null"]}, "nullable": STRING}
@@ -222,16 +261,31 @@ def test_exclusive_bounds():
 
 
 def test_lost_constraints_are_reported_said_once_and_enforced():
-    schema = obj({"a": INTEGER | {"multipleOf": 4}, "b": STRING | {"format": "email"}, "c": STRING | {"format": "date"}})
-    assert [finding.pointer for finding in check(schema, SHANNON)] == ["/properties/a/multipleOf", "/properties/b/format"]
+    schema = obj(
+        {
+            "a": INTEGER | {"multipleOf": 4},
+            "b": STRING | {"format": "email"},
+            "c": STRING | {"format": "date"},
+        }
+    )
+    assert [finding.pointer for finding in check(schema, SHANNON)] == [
+        "/properties/a/multipleOf",
+        "/properties/b/format",
+    ]
     assert_laws(schema, SHANNON, [{"a": 8}, {"a": 7}])
-    assert parameter(one({"multipleOf": 4, "description": "A multiple of 4."}), SHANNON) == {"description": "A multiple of 4."}
+    assert parameter(one({"multipleOf": 4, "description": "A multiple of 4."}), SHANNON) == {
+        "description": "A multiple of 4."
+    }
 
 
 def test_only_real_lookaround_is_removed():
-    schema = obj({"a": STRING | {"pattern": "^(?!x)"}, "pattern": STRING | {"pattern": "^[(?=]$"}}, "a", "pattern")
+    schema = obj(
+        {"a": STRING | {"pattern": "^(?!x)"}, "pattern": STRING | {"pattern": "^[(?=]$"}}, "a", "pattern"
+    )
     result = transform(schema, "openai-strict")
-    assert [change.pointer for change in result.changes if change.keyword == "pattern"] == ["/properties/a/pattern"]
+    assert [change.pointer for change in result.changes if change.keyword == "pattern"] == [
+        "/properties/a/pattern"
+    ]
     assert result.schema["properties"]["pattern"] == schema["properties"]["pattern"]
 
 
@@ -242,15 +296,23 @@ def test_an_unanchored_pattern_keeps_its_meaning(target):
 
 def test_an_unlisted_format_moves_to_prose():
     schema = obj({"a": STRING | {"format": "uri"}, "b": STRING | {"format": "date-time"}}, "a", "b")
-    assert [parameter(schema, "openai-strict", name) for name in "ab"] == [STRING | {"description": "Format: uri."}, schema["properties"]["b"]]
+    assert [parameter(schema, "openai-strict", name) for name in "ab"] == [
+        STRING | {"description": "Format: uri."},
+        schema["properties"]["b"],
+    ]
 
 
 def test_long_names_stay_distinct_whatever_the_order():
-    names = [f"{'a' * 35}{middle}{'z' * 35}{end}" for middle, end in (("read", ""), ("wipe", ""), ("read", "_twice"))]
+    names = [
+        f"{'a' * 35}{middle}{'z' * 35}{end}"
+        for middle, end in (("read", ""), ("wipe", ""), ("read", "_twice"))
+    ]
 
     def sent(order):
         prepared = prepare([{"name": name, "inputSchema": obj({})} for name in order], "gemini")
-        return {prepared.restore(each).name: each["name"] for each in prepared.tools[0]["functionDeclarations"]}
+        return {
+            prepared.restore(each).name: each["name"] for each in prepared.tools[0]["functionDeclarations"]
+        }
 
     assert sent(names) == sent(names[::-1])
     assert (sent(names).keys(), max(map(len, sent(names).values()))) == (set(names), 64)
@@ -264,8 +326,12 @@ def test_a_name_that_starts_with_a_digit():
 
 def test_illegal_keys_are_renamed_everywhere():
     schema = obj({"x[y]": STRING, "x_y": STRING, "né": STRING}, "x[y]", dependentRequired={"né": ["x_y"]})
-    result = assert_laws(schema, "anthropic", [{"x[y]": "1", "x_y": "2", "né": "3"}, {"x[y]": "1", "né": "3"}])
-    assert result.schema == obj({"x_y_2": STRING, "x_y": STRING, "ne": STRING}, "x_y_2", dependentRequired={"ne": ["x_y"]})
+    result = assert_laws(
+        schema, "anthropic", [{"x[y]": "1", "x_y": "2", "né": "3"}, {"x[y]": "1", "né": "3"}]
+    )
+    assert result.schema == obj(
+        {"x_y_2": STRING, "x_y": STRING, "ne": STRING}, "x_y_2", dependentRequired={"ne": ["x_y"]}
+    )
 
 
 def test_a_boolean_bound_is_not_the_number_one():
@@ -296,7 +362,11 @@ def test_too_deep_for_kimi():
     for _ in range(32):
         schema, call = one(schema), {"a": call}
     (finding,) = check(schema, "kimi")
-    assert ("32 levels" in finding.message, "30" in finding.message, finding.pointer) == (True, True, "/properties/a" * 31)
+    assert ("32 levels" in finding.message, "30" in finding.message, finding.pointer) == (
+        True,
+        True,
+        "/properties/a" * 31,
+    )
     result = assert_laws(schema, "kimi", [call])
     with pytest.raises(InvalidArguments):
         result.restore(json.loads(json.dumps(call).replace('"core"', "0")))

@@ -10,12 +10,27 @@ from support.laws import assert_laws
 MAP = {"type": "object", "additionalProperties": INTEGER}
 CASES = {
     "optional": ("openai-strict", obj({"b": STRING}), {}, {"b": None}),
-    "null is not absent": ("openai-strict", obj({"b": {"type": ["string", "null"]}}), {"b": None}, {"b": {"value": None}}),
+    "null is not absent": (
+        "openai-strict",
+        obj({"b": {"type": ["string", "null"]}}),
+        {"b": None},
+        {"b": {"value": None}},
+    ),
     "map": ("openai-strict", MAP, {"x": 1}, [{"key": "x", "value": 1}]),
     "free-form": ("anthropic-strict", {"type": "object"}, {"x": [1]}, '{"x": [1]}'),
     "any value": ("gemini", {}, "text", '"text"'),
-    "other keys": ("anthropic-strict", obj({"b": STRING}, additionalProperties=True), {"c": 1}, {"other_properties": '{"c": 1}'}),
-    "tuple": ("gemini", {"type": "array", "prefixItems": [STRING, INTEGER], "items": False}, ["x", 1], {"item_1": "x", "item_2": 1}),
+    "other keys": (
+        "anthropic-strict",
+        obj({"b": STRING}, additionalProperties=True),
+        {"c": 1},
+        {"other_properties": '{"c": 1}'},
+    ),
+    "tuple": (
+        "gemini",
+        {"type": "array", "prefixItems": [STRING, INTEGER], "items": False},
+        ["x", 1],
+        {"item_1": "x", "item_2": 1},
+    ),
     "number enum": ("gemini", {"enum": [1, "1"]}, 1, "1_2"),
     "boolean enum": ("gemini", {"const": True}, True, "true"),
     "empty string": ("gemini", {"enum": ["", "x"]}, "", "(empty)"),
@@ -35,7 +50,10 @@ def test_on_the_wire(case):
 @pytest.mark.parametrize("case", CASES)
 def test_through_arrays_unions_and_recursion(case):
     target, node, value, _ = CASES[case]
-    link = obj({"here": {"type": "array", "items": node}, "next": {"anyOf": [{"$ref": "#/$defs/Link"}, NULL]}}, "here")
+    link = obj(
+        {"here": {"type": "array", "items": node}, "next": {"anyOf": [{"$ref": "#/$defs/Link"}, NULL]}},
+        "here",
+    )
     call = {"here": [], "next": None}
     for _ in range(5):
         call = {"here": [value], "next": call}
@@ -70,15 +88,21 @@ def test_a_null_default_makes_null_mean_absent_unless_asked():
 
 
 def test_null_stays_where_its_presence_is_tested():
-    schema = obj({"a": {"type": ["string", "null"], "default": None}, "b": STRING}, dependentRequired={"b": ["a"]})
+    schema = obj(
+        {"a": {"type": ["string", "null"], "default": None}, "b": STRING}, dependentRequired={"b": ["a"]}
+    )
     result = transform(schema, "openai-strict")
     assert result.restore(result.encode({"a": None, "b": "x"})) == {"a": None, "b": "x"}
 
 
 def test_faults_are_told_in_the_models_terms():
-    schema = obj({"per day": MAP | {"additionalProperties": {"type": "integer", "minimum": 0}}, "$n": INTEGER}, "$n")
+    schema = obj(
+        {"per day": MAP | {"additionalProperties": {"type": "integer", "minimum": 0}}, "$n": INTEGER}, "$n"
+    )
     with pytest.raises(InvalidArguments) as raised:
-        transform(schema, "anthropic-strict").restore({"per_day": [{"key": "x", "value": 1}, {"key": "y", "value": -1}]})
+        transform(schema, "anthropic-strict").restore(
+            {"per_day": [{"key": "x", "value": 1}, {"key": "y", "value": -1}]}
+        )
     assert raised.value.faults == ["per_day[1].value: expected at least 0, got -1", "n: is required"]
 
 
@@ -102,14 +126,23 @@ def test_limits_are_met_by_cutting_the_deepest_part():
 
 
 def test_the_longest_enum_goes_first():
-    schema = obj({"big": {"type": "string", "enum": [f"v{n}" for n in range(1200)]}, "small": {"enum": ["x"]}}, "big", "small")
+    schema = obj(
+        {"big": {"type": "string", "enum": [f"v{n}" for n in range(1200)]}, "small": {"enum": ["x"]}},
+        "big",
+        "small",
+    )
     properties = assert_laws(schema, "openai-strict", [{"big": "v7", "small": "x"}]).schema["properties"]
     assert ("enum" in properties["big"], "enum" in properties["small"]) == (False, True)
 
 
 @pytest.mark.parametrize(
     "models",
-    [["shannon-subset", "openai", "anthropic", "gemini-json-schema"], ["openai-strict", "anthropic-strict"], ["gemini", "shannon-subset", "openai"], ["vertex", "anthropic"]],
+    [
+        ["shannon-subset", "openai", "anthropic", "gemini-json-schema"],
+        ["openai-strict", "anthropic-strict"],
+        ["gemini", "shannon-subset", "openai"],
+        ["vertex", "anthropic"],
+    ],
 )
 def test_one_schema_for_several_models(models):
     for tool in corpus_tools():
@@ -117,5 +150,7 @@ def test_one_schema_for_several_models(models):
 
 
 def test_a_conflict_names_both_rules():
-    with pytest.raises(ConflictingTargets, match=r"openai-strict needs .*open-object.* gemini .*unsupported-map"):
+    with pytest.raises(
+        ConflictingTargets, match=r"openai-strict needs .*open-object.* gemini .*unsupported-map"
+    ):
         transform(one(STRING), ["openai-strict", "gemini"])

@@ -31,15 +31,23 @@ def run(prepared, call, done):
 
 
 def chat_loop(url, model, stream, done):
-    client, messages = openai.OpenAI(base_url=f"{url}/v1", api_key="x"), [{"role": "user", "content": "Eggs."}]
+    client, messages = (
+        openai.OpenAI(base_url=f"{url}/v1", api_key="x"),
+        [{"role": "user", "content": "Eggs."}],
+    )
     prepared = schemalint.prepare({"model": model, "messages": messages, "tools": [Order]})
     for _ in range(3):
         if stream:
-            message = next(iter(client.chat.completions.create(**prepared.payload, stream=True))).choices[0].delta
+            message = (
+                next(iter(client.chat.completions.create(**prepared.payload, stream=True))).choices[0].delta
+            )
         else:
             message = client.chat.completions.create(**prepared.payload).choices[0].message
         messages.append(message)
-        messages += [{"role": "tool", "tool_call_id": c.id, "content": run(prepared, c, done)} for c in message.tool_calls or ()]
+        messages += [
+            {"role": "tool", "tool_call_id": c.id, "content": run(prepared, c, done)}
+            for c in message.tool_calls or ()
+        ]
 
 
 def responses_loop(url, model, stream, done):
@@ -47,10 +55,17 @@ def responses_loop(url, model, stream, done):
     prepared = schemalint.prepare({"model": model, "input": items, "tools": [Order]}, strict=model == "gpt-5")
     for _ in range(3):
         reply = client.responses.create(**prepared.payload, stream=stream)
-        output = [event.item for event in reply if event.type == "response.output_item.done"] if stream else reply.output
+        output = (
+            [event.item for event in reply if event.type == "response.output_item.done"]
+            if stream
+            else reply.output
+        )
         items += output
         calls = [item for item in output if item.type == "function_call"]
-        items += [{"type": "function_call_output", "call_id": c.call_id, "output": run(prepared, c, done)} for c in calls]
+        items += [
+            {"type": "function_call_output", "call_id": c.call_id, "output": run(prepared, c, done)}
+            for c in calls
+        ]
 
 
 def messages_loop(url, model, stream, done):
@@ -64,7 +79,9 @@ def messages_loop(url, model, stream, done):
         else:
             content = client.messages.create(**prepared.payload).content
         calls = [block for block in content if block.type == "tool_use"]
-        results = [{"type": "tool_result", "tool_use_id": c.id, "content": run(prepared, c, done)} for c in calls]
+        results = [
+            {"type": "tool_result", "tool_use_id": c.id, "content": run(prepared, c, done)} for c in calls
+        ]
         messages += [{"role": "assistant", "content": content}, {"role": "user", "content": results}]
 
 
@@ -91,7 +108,11 @@ def test_a_nested_model_arrives_empty_without_prepare_and_whole_with_it(server):
     request = {"model": "shannon-2-pro", "messages": [], "tools": [chat("order", Order.model_json_schema())]}
     client.chat.completions.create(**request)
     client.chat.completions.create(**schemalint.prepare(request).payload)
-    whole = {"properties": {"eggs": {"type": "integer", "description": "A multiple of 6."}}, "required": ["eggs"], "type": "object"}
+    whole = {
+        "properties": {"eggs": {"type": "integer", "description": "A multiple of 6."}},
+        "required": ["eggs"],
+        "type": "object",
+    }
     assert [seen["properties"]["box"] for seen in server.seen] == [{}, whole]
 
 
@@ -99,21 +120,35 @@ def test_a_nested_model_arrives_empty_without_prepare_and_whole_with_it(server):
 def test_google_genai(server, model):
     server.script, done, contents = [BAD, GOOD], [], ["Eggs."]
     client = genai.Client(api_key="x", http_options={"base_url": server.url})
-    prepared = schemalint.prepare({"model": "gemini-3.8-flash", "contents": contents, "config": {"tools": [Order]}}, model)
+    prepared = schemalint.prepare(
+        {"model": "gemini-3.8-flash", "contents": contents, "config": {"tools": [Order]}}, model
+    )
     for _ in range(3):
         reply = client.models.generate_content(**prepared.payload)
         contents.append(reply.candidates[0].content)
         for call in reply.function_calls or ():
-            contents.append(genai.types.Part.from_function_response(name=call.name, response={"out": run(prepared, call, done)}))
+            contents.append(
+                genai.types.Part.from_function_response(
+                    name=call.name, response={"out": run(prepared, call, done)}
+                )
+            )
     assert done == [Order(**GOOD)]
     assert "multiple of 6, got 7" in str(server.requests[1])
 
 
 def test_google_genais_own_objects(server):
-    declaration = genai.types.FunctionDeclaration(name="3d", parameters={"type": "OBJECT", "properties": {"n": {"type": "INTEGER"}}})
-    config = genai.types.GenerateContentConfig(temperature=0.5, tools=[genai.types.Tool(function_declarations=[declaration])])
+    declaration = genai.types.FunctionDeclaration(
+        name="3d", parameters={"type": "OBJECT", "properties": {"n": {"type": "INTEGER"}}}
+    )
+    config = genai.types.GenerateContentConfig(
+        temperature=0.5, tools=[genai.types.Tool(function_declarations=[declaration])]
+    )
     prepared = schemalint.prepare({"model": "gemini-3.8-flash", "contents": "Print.", "config": config})
     server.script = [{"n": 1}]
     client = genai.Client(api_key="x", http_options={"base_url": server.url})
     call = prepared.restore(client.models.generate_content(**prepared.payload).candidates[0].content.parts[0])
-    assert (call.name, call.arguments, server.requests[0]["generationConfig"]) == ("3d", {"n": 1}, {"temperature": 0.5})
+    assert (call.name, call.arguments, server.requests[0]["generationConfig"]) == (
+        "3d",
+        {"n": 1},
+        {"temperature": 0.5},
+    )

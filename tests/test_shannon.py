@@ -36,7 +36,9 @@ def test_dropped_at_every_level(keyword):
 
     schema = nested({"description": "d", keyword: DROPPED[keyword]})
     assert preview(schema, MODEL) == nested({"description": "d"})
-    assert [(f.keyword, f.pointer) for f in check(schema, MODEL)] == [(keyword, f"/properties/a/items/anyOf/0/{keyword}")]
+    assert [(f.keyword, f.pointer) for f in check(schema, MODEL)] == [
+        (keyword, f"/properties/a/items/anyOf/0/{keyword}")
+    ]
     assert preview(schema, "shannon-3") == schema
     assert check(schema, "shannon-3") == []
 
@@ -93,8 +95,16 @@ def test_one_of_is_previewed_as_any_of():
             True,
         ),
         ({"type": "integer", "exclusiveMinimum": 0.5}, {"type": "integer", "minimum": 1}, True),
-        ({"type": "integer", "format": "uint8"}, {"type": "integer", "format": "int32", "minimum": 0, "maximum": 255}, True),
-        ({"type": "integer", "format": "uint64"}, {"type": "integer", "description": "Format: uint64."}, True),
+        (
+            {"type": "integer", "format": "uint8"},
+            {"type": "integer", "format": "int32", "minimum": 0, "maximum": 255},
+            True,
+        ),
+        (
+            {"type": "integer", "format": "uint64"},
+            {"type": "integer", "description": "Format: uint64."},
+            True,
+        ),
         ({"description": "Eggs", "default": 6}, {"description": "Eggs. Default: 6."}, True),
         ({"multipleOf": 6}, {"description": "A multiple of 6."}, False),
     ],

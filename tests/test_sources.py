@@ -14,7 +14,10 @@ def where(output):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
-@pytest.mark.parametrize(("name", "text", "position"), [("t.json", PRETTY, (7, 9)), ("t.snap", PRETTY, (7, 9)), ("t.yml", YAML, (5, 12))])
+@pytest.mark.parametrize(
+    ("name", "text", "position"),
+    [("t.json", PRETTY, (7, 9)), ("t.snap", PRETTY, (7, 9)), ("t.yml", YAML, (5, 12))],
+)
 def test_ordinary_files(project, checked, encoding, newline, name, text, position):
     project(name, text.replace("\n", newline).encode(encoding))
     output = checked(name)
@@ -22,12 +25,18 @@ def test_ordinary_files(project, checked, encoding, newline, name, text, positio
 
 
 def test_comments_trailing_commas_and_tabs(project, checked):
-    project("t.jsonc", '// "a"\n{"name": "http://x", /* , } */\n\t"inputSchema": {"type": "object", "const": "a,]",},\n}')
+    project(
+        "t.jsonc",
+        '// "a"\n{"name": "http://x", /* , } */\n\t"inputSchema": {"type": "object", "const": "a,]",},\n}',
+    )
     assert where(checked("t.jsonc")) == [("t.jsonc", 3, 36)]
 
 
 def test_a_tool_repeated_on_many_lines_is_reported_once(project, checked, cli):
-    line = {"custom_id": "1", "body": {"model": "gpt-5", "messages": [], "tools": [chat("f", one({"const": 1}))]}}
+    line = {
+        "custom_id": "1",
+        "body": {"model": "gpt-5", "messages": [], "tools": [chat("f", one({"const": 1}))]},
+    }
     project("batch.jsonl", "\n" + "\n".join([json.dumps(line)] * 3))
     output = checked("batch.jsonl")
     assert (output["tools"], [(f["line"], f["count"]) for f in output["findings"]]) == (1, [(2, 3)])
@@ -36,9 +45,13 @@ def test_a_tool_repeated_on_many_lines_is_reported_once(project, checked, cli):
 
 def test_yaml_is_1_2_with_documents_and_anchors(project, cli):
     text = "x: &base {type: string, enum: [no, 2027-01-02, 12:30]}\ntools:\n- name: f\n  inputSchema:\n"
-    project("t.yaml", text + "    type: object\n    properties: {on: {<<: *base, minLength: 1e0}}\n---\n" + YAML)
+    project(
+        "t.yaml", text + "    type: object\n    properties: {on: {<<: *base, minLength: 1e0}}\n---\n" + YAML
+    )
     first, second = map(json.loads, cli("preview", "t.yaml", "-m", "shannon-3").stdout.splitlines())
-    assert first["tools"][0]["inputSchema"] == obj({"on": STRING | {"enum": ["no", "2027-01-02", "12:30"], "minLength": 1}})
+    assert first["tools"][0]["inputSchema"] == obj(
+        {"on": STRING | {"enum": ["no", "2027-01-02", "12:30"], "minLength": 1}}
+    )
     assert second == TAGGED
 
 
@@ -49,9 +62,30 @@ def test_yaml_is_1_2_with_documents_and_anchors(project, cli):
         ({"servers": {"a": {"tools": [TAGGED]}, "b": [[TAGGED]]}}, 2),
         ({"tag": {"inputSchema": TAGGED["inputSchema"]}, "other": TAGGED | {"name": "other"}}, 2),
         ({"tools": [{"class": "x", "tool_schema": chat("f", TAGGED["inputSchema"])}]}, 1),
-        ({"toolConfig": {"tools": [{"toolSpec": {"name": "f", "inputSchema": {"json": TAGGED["inputSchema"]}}}]}}, 1),
-        ({"tools": [{"function_declarations": [{"name": "f", "parameters": TAGGED["inputSchema"]}]}, {"googleSearch": {}}]}, 1),
-        ({"functions": [{"name": "f", "parameters": TAGGED["inputSchema"]}], "function_call": {"name": "f"}}, 1),
+        (
+            {
+                "toolConfig": {
+                    "tools": [{"toolSpec": {"name": "f", "inputSchema": {"json": TAGGED["inputSchema"]}}}]
+                }
+            },
+            1,
+        ),
+        (
+            {
+                "tools": [
+                    {"function_declarations": [{"name": "f", "parameters": TAGGED["inputSchema"]}]},
+                    {"googleSearch": {}},
+                ]
+            },
+            1,
+        ),
+        (
+            {
+                "functions": [{"name": "f", "parameters": TAGGED["inputSchema"]}],
+                "function_call": {"name": "f"},
+            },
+            1,
+        ),
     ],
 )
 def test_tools_are_found_at_any_depth(project, checked, document, count):
@@ -67,7 +101,15 @@ def test_tools_are_found_at_any_depth(project, checked, document, count):
         {"paths": {"/a": {"get": {"name": "a", "parameters": [{"name": "q", "in": "query"}]}}}},
         [{"type": "function", "name": "transfer", "inputs": []}],
         {"functions": [{"name": "hello", "handler": "a.b"}], "tools": ["ruff"]},
-        {"choices": [{"message": {"tool_calls": [{"type": "function", "function": {"name": "f", "arguments": "{}"}}]}}]},
+        {
+            "choices": [
+                {
+                    "message": {
+                        "tool_calls": [{"type": "function", "function": {"name": "f", "arguments": "{}"}}]
+                    }
+                }
+            ]
+        },
         one(obj({"name": STRING, "inputSchema": {"type": "object"}})),
     ],
 )
@@ -101,13 +143,21 @@ def test_an_unreadable_file_is_named_and_the_rest_is_checked(project, cli, name,
 
 def test_a_key_repeated_with_its_value_is_only_a_warning(project, checked):
     project("t.json", '{"type": "object",\n"type": "object"}')
-    assert [(f["rule"], f["severity"], f["line"]) for f in checked("t.json")["findings"]] == [("duplicate-key", "warning", 2)]
+    assert [(f["rule"], f["severity"], f["line"]) for f in checked("t.json")["findings"]] == [
+        ("duplicate-key", "warning", 2)
+    ]
 
 
 def test_a_folder(project, cli, checked):
     project(".gitignore", "build/\n*.gen.json\n")
     project("api/.gitignore", "!kept.gen.json\n")
-    for name in ("api/a.json", "api/kept.gen.json", "api/lost.gen.json", "api/build/b.json", "api/node_modules/c.json"):
+    for name in (
+        "api/a.json",
+        "api/kept.gen.json",
+        "api/lost.gen.json",
+        "api/build/b.json",
+        "api/node_modules/c.json",
+    ):
         project(name, TAGGED)
     project("api/bare.json", one({"const": 1}))
     project("api/chart.yaml", "{{- if .Values.parameters }}\na: [")
@@ -162,6 +212,9 @@ def test_python_literals_are_read_and_never_run(project, checked):
 
 
 def test_a_computed_part_causes_no_false_finding(project, cli):
-    project("t.py", 'T = {"name": "f", "input_schema": {"type": "object", "properties": {"a": make(), **more}, "required": ["b"]}}')
+    project(
+        "t.py",
+        'T = {"name": "f", "input_schema": {"type": "object", "properties": {"a": make(), **more}, "required": ["b"]}}',
+    )
     output = json.loads(cli("check", "t.py", "-m", "gemini", "--format", "json").stdout)
     assert {finding["rule"] for finding in output["findings"]} == {"not-checked"}

@@ -27,7 +27,11 @@ def test_rule_file(name):
     assert {fact["source"] for fact in content["facts"].values()} == content["sources"].keys()
     assert all("grade" in fact for fact in content["facts"].values())
     assert all(isinstance(source["checked"], datetime.date) for source in content["sources"].values())
-    assert {fact["check"] for fact in content["facts"].values()} <= {*RULES, "kept-whole", "request-strict-flag"}
+    assert {fact["check"] for fact in content["facts"].values()} <= {
+        *RULES,
+        "kept-whole",
+        "request-strict-flag",
+    }
 
 
 def test_the_schema_for_rule_files_is_valid():
@@ -49,7 +53,11 @@ def test_the_schema_for_rule_files_is_valid():
         ("claude-haiku-7", "anthropic", "anthropic-strict"),
         ("claude-sonnet-5-6", "anthropic", "anthropic-strict-5.6"),
         ("vertex/claude-opus-4-7", "anthropic", "anthropic-strict"),
-        ("bedrock/global.anthropic.claude-opus-5-6", "bedrock+anthropic", "bedrock-strict+anthropic-strict-5.6"),
+        (
+            "bedrock/global.anthropic.claude-opus-5-6",
+            "bedrock+anthropic",
+            "bedrock-strict+anthropic-strict-5.6",
+        ),
         ("bedrock/amazon.nova-pro-v1:0", "bedrock", "bedrock-strict"),
         ("gemini-4-neon", "gemini-json-schema", "gemini-json-schema"),
         ("vertex/gemini-2.5-pro", "vertex", "vertex"),
@@ -96,7 +104,12 @@ def closed(node):
         ("azure-strict", closed(INTEGER | {"minimum": 1}), "unsupported-bound", "warning"),
         ("anthropic", obj({"a b": STRING}), "property-name", "error"),
         ("anthropic-strict", closed(STRING | {"maxLength": 1}), "unsupported-keyword", "warning"),
-        ("anthropic-strict", closed({"type": "array", "items": STRING, "minItems": 2}), "unsupported-bound", "error"),
+        (
+            "anthropic-strict",
+            closed({"type": "array", "items": STRING, "minItems": 2}),
+            "unsupported-bound",
+            "error",
+        ),
         ("anthropic-strict", closed({"type": ["string"], "enum": ["x"]}), "type-list", "error"),
         ("anthropic-strict", closed({"type": "string", "anyOf": [STRING]}), "union-siblings", "error"),
         ("anthropic-strict-5.6", closed(STRING | {"x-own": 1}), "unsupported-keyword", "warning"),
@@ -108,7 +121,12 @@ def closed(node):
         ("xai", one(True), "boolean-schema", "error"),
         ("kimi", one({"enum": ["x"]}), "missing-type", "error"),
         ("cohere-strict", obj({"a": STRING}), "no-required-property", "error"),
-        ("groq", {"type": "object", "required": [], "additionalProperties": False}, "unsupported-keyword", "error"),
+        (
+            "groq",
+            {"type": "object", "required": [], "additionalProperties": False},
+            "unsupported-keyword",
+            "error",
+        ),
         ("ollama", one({"$ref": "#"}), "unsupported-reference", "error"),
         ("llama.cpp", one({"$ref": "#"}), "reference-form", "error"),
         ("mcp", one({"type": "number", "x-mcp-header": "N"}), "invalid-header", "error"),
@@ -135,10 +153,14 @@ def test_a_near_miss(target, schema):
 
 
 def test_a_tools_own_flag_and_field_select_the_rules():
-    assert {f.target for f in check([chat("f", one(STRING), strict=True), chat("g", one(STRING))], "gpt-5")} == {"openai-strict"}
+    assert {
+        f.target for f in check([chat("f", one(STRING), strict=True), chat("g", one(STRING))], "gpt-5")
+    } == {"openai-strict"}
     schema = one({"type": ["string", "null"]})
     declarations = [{"name": "f", "parameters": schema}, {"name": "g", "parametersJsonSchema": schema}]
-    assert [(f.tool, f.target) for f in check([{"functionDeclarations": declarations}], "gemini-2.5-pro")] == [("f", "gemini")]
+    assert [
+        (f.tool, f.target) for f in check([{"functionDeclarations": declarations}], "gemini-2.5-pro")
+    ] == [("f", "gemini")]
 
 
 def test_a_users_file_can_override_a_built_in_one(project):

@@ -37,10 +37,8 @@ class InvalidHeader(Check):
         return str(self.fact.options["keywords"][0])
 
     def find(self, node: Object, walk: Walk) -> dict[Path, str]:
-        if self._keyword in repr(node):
-            walk.read()
-            return dict(self._faults(node, (), set()))
-        return {}
+        walk.read()
+        return dict(self._faults(node, (), set()))
 
     def _faults(self, node: Object, path: Path, seen: set[str]) -> Iterator[tuple[Path, str]]:
         if self._keyword in node:

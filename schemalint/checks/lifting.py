@@ -89,7 +89,9 @@ def _asks_for_more(node: Object) -> bool:
 
 def _asks_for(name: str, node: Object) -> bool:
     """Whether a node wants a property that it does not declare, and so wants it with any value."""
-    return name not in node.get("properties", ()) and (name in node.get("required", ()) or _asks_for_more(node))
+    return name not in node.get("properties", ()) and (
+        name in node.get("required", ()) or _asks_for_more(node)
+    )
 
 
 def _with_maybes(own: Schema, refinements: list[Schema]) -> Schema:

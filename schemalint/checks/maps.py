@@ -86,7 +86,11 @@ class OtherKeys(Codec):
         return own | others
 
     def locate(self, value: Json, path: Path) -> Path:
-        return (self.name, *path) if path and path[0] not in self.declared and reach(value, path[:1])[0] else path
+        return (
+            (self.name, *path)
+            if path and path[0] not in self.declared and reach(value, path[:1])[0]
+            else path
+        )
 
     def touches(self) -> list[str]:
         return [self.name]

@@ -71,7 +71,9 @@ class UndeclaredRequired(Check):
         is_impossible = any(schema is False for schema in schemas.values())
         if is_impossible and self.site.position == "branch":
             return Change(SAME, "Removed the branch: nothing satisfies it.", False)
-        if is_impossible or (self.target.needs_types and not walk.options.reshape and not self.target.closes_objects):
+        if is_impossible or (
+            self.target.needs_types and not walk.options.reshape and not self.target.closes_objects
+        ):
             node["required"] = [name for name in node["required"] if name not in found]
             walk.say(node, f"also give {', '.join(found)}" * (not is_impossible))
             return Change(WIDER, "Removed from `required`; `restore` still enforces it.", node)

@@ -29,9 +29,13 @@ def check_source(
         inputs.unreadable.append(Unreadable(name, str(error)))
         return
     for key, line, column in source[0].source.repeated_keys:
-        fault = Fault("duplicate-key", "warning", "malformed", None, f"The duplicate key {key} repeats the same value.")
+        fault = Fault(
+            "duplicate-key", "warning", "malformed", None, f"The duplicate key {key} repeats the same value."
+        )
         for target in run.targets:
-            findings[line, column, target] = fault.found(target, None, "")._replace(file=name, line=line, column=column)
+            findings[line, column, target] = fault.found(target, None, "")._replace(
+                file=name, line=line, column=column
+            )
     run.sources[name] = source[0].source
     for finding in sorted(findings.values(), key=lambda finding: (finding.line or 0, finding.column or 0)):
         if adjusted := inputs.config.applied_to(finding):
@@ -42,14 +46,14 @@ def check_source(
 
 def without_repeats(source: list[Found], run: Run) -> Iterator[Found]:
     """A batch or fine-tuning file repeats its tools on every line. Each is checked where it first occurs."""
-    first: dict[bytes, Found] = {}
+    first: dict[bytes, int] = {}
     for found in source:
         for tool in found.tools.tools:
             if len(source) > 1:
                 key = marshal.dumps(
                     (found.tools.model, tool.envelope, str(tool.name), tool.entry or tool.schema), 0
                 )
-                if first.setdefault(key, found) is not found:
+                if first.setdefault(key, found.document) != found.document:
                     found.tools.repeats.add(tool)
                     place = (found.source.name, tool.label)
                     run.repeats[place] = run.repeats.get(place, 1) + 1

@@ -126,14 +126,21 @@ def _without_properties(
 ) -> Change | None:
     """Remove the properties that no value satisfies, where the target cannot say `false`."""
     required = written.get("required", ())
-    if plan.site.position == "branch" and plan.site.kind == "object" and walk.target.is_rigid and {*names} & {*required}:
+    if (
+        plan.site.position == "branch"
+        and plan.site.kind == "object"
+        and walk.target.is_rigid
+        and {*names} & {*required}
+    ):
         return Change(SAME, "", False)
     if not plans.boolean_checks[False]:
         return None
     walk.site = plan.site
     node = written | {"properties": {k: v for k, v in written["properties"].items() if k not in names}}
     for name in names:
-        is_loss = name in required or node.get("additionalProperties") is not False or "patternProperties" in node
+        is_loss = (
+            name in required or node.get("additionalProperties") is not False or "patternProperties" in node
+        )
         if is_loss:
             problem = f"No value is valid for {name}."
             walk.report("boolean-schema", None, problem, Change(WIDER, "Removed."), ("properties", name))
@@ -192,4 +199,7 @@ def _names_in(wire: Schema, walk: Rewrite) -> Iterator[str]:
         if isinstance(node, dict) and id(node) not in seen:
             seen.add(id(node))
             yield from node.get("properties", ())
-            pending += [*node.get("anyOf", ()), *([walk.kept.schemas[node["$ref"]]] if "$ref" in node else ())]
+            pending += [
+                *node.get("anyOf", ()),
+                *([walk.kept.schemas[node["$ref"]]] if "$ref" in node else ()),
+            ]

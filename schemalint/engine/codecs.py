@@ -6,6 +6,7 @@ Each reshaping rewrite brings a codec for one level. The ones here put those tog
 from __future__ import annotations
 
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from schemalint.findings import Path
@@ -171,19 +172,20 @@ class Union(Codec):
                 return attempts[-1]
         return attempts[0] if attempts else (None, value)
 
+    @cached_property
+    def _types(self) -> dict[int, frozenset[str]]:
+        sources, wires = Overlap(self.sources), Overlap(self.wires)
+        types = {id(branch.source): sources.types(branch.source) for branch in self.branches}
+        return types | {id(branch.wire): wires.types(branch.wire) for branch in self.branches}
+
     def _ranked(self, value: Json, branches: list[Branch], is_wire: bool) -> list[Branch]:
         """The branches that accept a value or, failing that, the one that comes closest."""
-        definitions = self.wires if is_wire else self.sources
-        overlap, kind = Overlap(definitions), type_of(value)
-        typed = [b for b in branches if kind in overlap.types(b.wire if is_wire else b.source)]
+        definitions, kind = self.wires if is_wire else self.sources, type_of(value)
+        schemas = [(branch, branch.wire if is_wire else branch.source) for branch in branches]
+        typed = [(branch, schema) for branch, schema in schemas if kind in self._types[id(schema)]]
         if len(typed) < 2:
-            return typed
-        from schemalint.schema.validation import is_valid, problems
+            return [branch for branch, _ in typed]
+        from schemalint.schema.validation import distance, is_valid
 
-        valid = [b for b in typed if is_valid(value, b.wire if is_wire else b.source, definitions)]
-
-        def distance(branch: Branch) -> tuple[int, int]:
-            found = problems(value, branch.wire if is_wire else branch.source, definitions)
-            return sum(p.keyword in ("const", "enum") and len(p.path) == 1 for p in found), len(found)
-
-        return valid or [min(typed, key=distance)]
+        valid = [branch for branch, schema in typed if is_valid(value, schema, definitions)]
+        return valid or [min(typed, key=lambda each: distance(value, each[1], definitions))[0]]

@@ -10,7 +10,6 @@ from schemalint.checks.enums import loosen_choices
 from schemalint.schema import prose
 from schemalint.schema.keywords import HOLDS_SCHEMAS, TYPES, declared_types
 from schemalint.schema.node import placed_like
-from schemalint.schema.overlap import Overlap
 from schemalint.schema.values import Object
 from schemalint.targets.facts import Position, Site
 
@@ -46,7 +45,7 @@ def cut_for_size(walk: Rewrite, node: Object, position: Position) -> Object:
 
 def _stub(walk: Rewrite, node: Object, position: Position, phrase: str) -> Object:
     stub: Object = {keyword: node[keyword] for keyword in ("description", "nullable") if keyword in node}
-    possible = Overlap(walk.definitions).types(node)
+    possible = walk.read().overlap.types(node) if "type" not in node else ()
     types = declared_types(node) or [name for name in TYPES if name in possible]
     if 0 < len(types) < (2 if walk.target.needs_types else len(TYPES)):
         stub = {"type": types[0] if len(types) == 1 else types} | stub

@@ -76,10 +76,12 @@ class Transformed:
 
     def encode(self, arguments: Json) -> Json:
         """Arguments as the model would send them. Maps what fits; never validates or raises."""
+        from schemalint.schema.validation import remembering
+
         codec = self._analysis[1].codec
         try:
-            plain = to_plain(arguments)
-            return codec.encode(plain) if codec else plain
+            with remembering():
+                return codec.encode(to_plain(arguments)) if codec else to_plain(arguments)
         except (LimitExceeded, RecursionError, TimeoutError, TypeError, ValueError, OverflowError):
             return arguments
 
@@ -95,8 +97,11 @@ class Transformed:
 
     def restore(self, arguments: Mapping[str, Json] | str | Json) -> Json:
         """The model's arguments, or their JSON text, in the original shape and validated."""
+        from schemalint.schema.validation import remembering
+
         try:
-            value, mistakes = self._restored(arguments)
+            with remembering():
+                value, mistakes = self._restored(arguments)
         except (LimitExceeded, RecursionError):
             raise InvalidArguments(
                 [f"the arguments are nested too deeply; the limit is {MAX_DEPTH} levels"]

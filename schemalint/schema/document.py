@@ -22,6 +22,7 @@ from schemalint.schema.keywords import (
     subschemas,
 )
 from schemalint.schema.node import Node, placed
+from schemalint.schema.overlap import Overlap
 from schemalint.schema.pointers import reach, to_pointer
 from schemalint.schema.references import Files, References, Resolved, Scope
 from schemalint.schema.repair import Flaw, Repairer, flaw
@@ -98,6 +99,10 @@ class Document:
                     self._uses = {}
                     self._convert(definition, (*path, name), scope, draft)
                     self._convert_pending()
+
+    @cached_property
+    def overlap(self) -> Overlap:
+        return Overlap(self.definitions)
 
     @cached_property
     def leaves_first(self) -> list[str]:

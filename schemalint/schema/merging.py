@@ -151,7 +151,9 @@ def _joined_objects(a: Object, b: Object) -> Object | None:
             for name in properties.keys() - b.get("properties", {}).keys():
                 properties[name] = both(properties[name], b["additionalProperties"])
         for name, schema in b.get("properties", {}).items():
-            properties[name] = both(properties[name] if name in properties else a.get("additionalProperties", True), schema)
+            properties[name] = both(
+                properties[name] if name in properties else a.get("additionalProperties", True), schema
+            )
     if "patternProperties" in b:
         joined["patternProperties"] = _joined_maps(both)(
             a.get("patternProperties", {}), b["patternProperties"]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -10,6 +11,7 @@ if TYPE_CHECKING:
     import regex
 
 MATCH_SECONDS = 0.25
+MAX_LENGTH = 100_000
 MAX_REPEATS = 100_000
 """The matcher writes counted repeats out, so `(a{9999}){9999}` would fill the memory."""
 
@@ -60,17 +62,19 @@ def fault_in(pattern: str) -> str | None:
     """Why a pattern cannot be used, or None. Python's own spellings pass, since pydantic emits them."""
     import regress
 
-    if len(pattern) > 20_000 or pattern.count("(") > 1000:
-        return "it is too long"
+    if len(pattern) > MAX_LENGTH:
+        return f"it is longer than {MAX_LENGTH:,} characters"
     if "{" in pattern and _repeats(pattern) > MAX_REPEATS:
         return f"it demands more than {MAX_REPEATS:,} repeats"
+    # regress is quick to load and to parse with, but it recurses on alternatives until the process crashes.
+    if pattern.count("|") + pattern.count("(") < 300:
+        with suppress(regress.RegressError, UnicodeError):
+            regress.Regex(pattern)
+            return None
     try:
-        regress.Regex(pattern)
-    except (regress.RegressError, UnicodeError):
-        try:
-            _compiled(pattern)
-        except ValueError as error:
-            return str(error)
+        _compiled(pattern)
+    except ValueError as error:
+        return str(error)
     return None
 
 
@@ -96,11 +100,10 @@ def features_of(pattern: str) -> frozenset[str]:
     found = {feature for token in tokens if (feature := _feature_of(token))}
     if "[" in pattern and r"\0" in _tokens(pattern.replace("[", "")):
         found.add("null-escape")
-    for index, token in enumerate(tokens):
-        if token in ("^", "$"):
-            found.add("anchor")
-            if not _is_at_edge(tokens, index):
-                found.add("inner-anchor")
+    if anchors := [index for index, token in enumerate(tokens) if token in ("^", "$")]:
+        found.add("anchor")
+        if len(anchors) > 200 or not all(_is_at_edge(tokens, index) for index in anchors):
+            found.add("inner-anchor")
     if not all(branch[:1] == ["^"] and branch[-1:] == ["$"] for branch in _alternatives(tokens)):
         found.add("unanchored")
     return frozenset(found)

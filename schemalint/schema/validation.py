@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from fractions import Fraction
 from functools import cache
@@ -30,29 +31,52 @@ class Problem(NamedTuple):
 
 class _Run(NamedTuple):
     definitions: Definitions
-    errors: dict[tuple[str, int], tuple[Json, list[ValidationError]]]
-    """Per definition and value. Without it, nested unions of recursive schemas take exponential time."""
+    errors: _Memory
 
 
-_run: ContextVar[_Run] = ContextVar("run")
+_Memory = dict[tuple[int, int], tuple[Json, list[ValidationError]]]
+"""Errors by definition and value. Without it, nested unions of recursive schemas take exponential time."""
+_run: ContextVar[_Run | None] = ContextVar("run", default=None)
+
+
+@contextmanager
+def remembering() -> Iterator[None]:
+    """Share one memory among the validations inside, which look at parts of the same values."""
+    token = _run.set(_Run({}, {}))
+    try:
+        yield
+    finally:
+        _run.reset(token)
 
 
 def is_valid(value: Json, schema: Schema, definitions: Definitions) -> bool:
-    token = _run.set(_Run(definitions, {}))
-    try:
-        return _passes(_validator(False), value, _undeclared(schema))
-    finally:
-        _run.reset(token)
+    return not _errors(value, schema, definitions, False, 1)
 
 
 def problems(value: Json, schema: Schema, definitions: Definitions, formats: bool = False) -> list[Problem]:
-    token = _run.set(_Run(definitions, {}))
-    try:
-        errors = list(islice(_validator(formats).descend(value, _undeclared(schema)), MAX_PROBLEMS))
-    finally:
-        _run.reset(token)
+    errors = _errors(value, schema, definitions, formats, MAX_PROBLEMS)
     found = (problem for error in errors for problem in _explained(error, (), definitions))
     return list({problem[:2]: problem for problem in islice(found, MAX_PROBLEMS)}.values())
+
+
+def distance(value: Json, schema: Schema, definitions: Definitions) -> tuple[int, int, int]:
+    """A measure by which to choose among schemas that all refuse a value."""
+    return _distance(_errors(value, schema, definitions, False, MAX_PROBLEMS))
+
+
+def _errors(value: Json, schema: Schema, definitions: Definitions, formats: bool, most: int) -> list[Any]:
+    outer = _run.get()
+    token = _run.set(_Run(definitions, outer.errors if outer and not formats else {}))
+    try:
+        return list(islice(_validator(formats).descend(value, _undeclared(schema)), most))
+    finally:
+        _run.reset(token)
+
+
+def _current() -> _Run:
+    run = _run.get()
+    assert run is not None
+    return run
 
 
 def _undeclared(schema: Schema) -> Schema:
@@ -109,7 +133,8 @@ def _message(error: Any, definitions: Definitions) -> str:
 
 
 def _reference(validator: Any, reference: str, value: Json, _: Object) -> Errors:
-    run, key = _run.get(), (reference, id(value))
+    run = _current()
+    key = (id(run.definitions[reference]), id(value))
     if key not in run.errors:
         found = validator.descend(value, run.definitions[reference])
         run.errors[key] = value, list(islice(found, MAX_PROBLEMS))
@@ -151,7 +176,7 @@ def _dependent_required(_: Any, needs: dict[str, list[str]], value: Json, __: Ob
 def _property_names(validator: Any, schema: Schema, value: Json, _: Object) -> Errors:
     for name in value if isinstance(value, dict) else ():
         if not _passes(validator, name, schema):
-            expected = prose.describe(schema, _run.get().definitions)
+            expected = prose.describe(schema, _current().definitions)
             yield ValidationError(f"is not an allowed key; keys: {expected}", path=[name])
 
 
@@ -212,7 +237,7 @@ def _evaluated(validator: Any, value: Json, node: Schema) -> set[Any]:
     parts = [*node.get("allOf", ()), *node.get("anyOf", ()), *node.get("oneOf", ())]
     parts += [s for name, s in node.get("dependentSchemas", {}).items() if is_object and name in value]
     if "$ref" in node:
-        parts.append(_run.get().definitions[node["$ref"]])
+        parts.append(_current().definitions[node["$ref"]])
     if "if" in node:
         parts += [node["if"], node.get("then" if _passes(validator, value, node["if"]) else "else", True)]
     return seen.union(

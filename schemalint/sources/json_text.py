@@ -47,13 +47,19 @@ class JsonSource(Source):
                 self.plain = _without_extensions(text)
                 self._parse()
             if self._has_repeats:
-                self.repeated_keys = [(key, *self.position_of(at)) for key, at in _oddities(self.plain) if key[0] == '"']
+                self.repeated_keys = [
+                    (key, *self.position_of(at)) for key, at in _oddities(self.plain) if key[0] == '"'
+                ]
         except json.JSONDecodeError as error:
             cause = f"invalid JSON: {error.msg.removesuffix(' at').lower()}"
             raise Unreadable(name, cause, *self.position_of(error.pos)) from None
         except _Refused as refusal:
             culprit, offset = next(each for each in _oddities(self.plain) if each[0] == refusal.args[0])
-            cause = f"duplicate key {culprit}" if culprit[0] == '"' else f"invalid JSON: {culprit} is not a JSON number"
+            cause = (
+                f"duplicate key {culprit}"
+                if culprit[0] == '"'
+                else f"invalid JSON: {culprit} is not a JSON number"
+            )
             raise Unreadable(name, cause, *self.position_of(offset)) from None
         except ValueError:
             raise Unreadable(name, "a number has too many digits") from None

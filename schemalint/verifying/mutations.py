@@ -17,7 +17,7 @@ def wrong_values(call: Json) -> Iterator[Json]:
         if isinstance(old, str):
             others: list[Json] = ["wrong", "", 7, "x" * 300]
         elif isinstance(old, int | float) and not isinstance(old, bool):
-            others = [old - 1, old + 1, 0, old + 0.5, -(10**9), 10**9, "wrong"]
+            others = ["wrong", old - 1, old + 1, 0, old + 0.5, -(10**9), 10**9]
         else:
             others = ["wrong", 7, *([old * 2, old * 30, []] if isinstance(old, list) else [not old])]
         yield from (_with(call, path, other) for other in [*others, _REMOVE])

@@ -71,7 +71,9 @@ class Sampler:
             return self._object(node, depth)
         if kind == "array":
             return self._array(node, depth)
-        scalar: Object = {"type": kind} | {keyword: node[keyword] for keyword in node if keyword in BY_TYPE[kind]}
+        scalar: Object = {"type": kind} | {
+            keyword: node[keyword] for keyword in node if keyword in BY_TYPE[kind]
+        }
         if kind == "integer" and node.get("format") in INTEGER_FORMATS:
             _, least, most = INTEGER_FORMATS[node["format"]]
             scalar |= {

@@ -16,7 +16,9 @@ def page(project, cli):
     path = project("t.json", tools + [chat(f"plain_{n}", one(STRING)) for n in range(998)])
     cli("report", "t.json", "-m", "shannon-2-pro", "-m", "shannon-3", "-o", "report.html")
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-background-networking"])
+        browser = playwright.chromium.launch(
+            executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
+        )
         opened, mishaps, address = browser.new_page(), [], path.with_name("report.html").resolve().as_uri()
         opened.on("pageerror", lambda error: mishaps.append(error))
         opened.on("console", lambda message: mishaps.append(message.text))

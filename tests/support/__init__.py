@@ -9,7 +9,12 @@ TARGETS = sorted(path.stem for path in (ROOT / "rules").glob("*.toml"))
 
 
 def obj(properties, *required, **more):
-    return {"type": "object", "properties": properties, **({"required": list(required)} if required else {}), **more}
+    return {
+        "type": "object",
+        "properties": properties,
+        **({"required": list(required)} if required else {}),
+        **more,
+    }
 
 
 def one(schema, **more):

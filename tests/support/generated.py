@@ -63,7 +63,9 @@ class _Maker:
         pick = self.random.choice
         kind = pick(["string", "string", "integer", "number", "boolean", "enum", "const", "list"])
         if kind == "enum":
-            return {"enum": self.random.sample(SCALARS[:4] + SCALARS[5:], 3)} | self.some(0.3, type=lambda: pick(TYPES[:4]))
+            return {"enum": self.random.sample(SCALARS[:4] + SCALARS[5:], 3)} | self.some(
+                0.3, type=lambda: pick(TYPES[:4])
+            )
         if kind == "const":
             return {"const": pick([*SCALARS, [1], {"a": 1}])}
         node = {"type": self.random.sample(TYPES, 2) if kind == "list" else kind}
@@ -77,7 +79,9 @@ class _Maker:
                 enum=lambda: ["a", "b"],
             )
         if kind in ("integer", "number", "list"):
-            node |= self.some(0.15, minimum=lambda: pick([0, 0.5]), exclusiveMaximum=lambda: 12, multipleOf=lambda: 2)
+            node |= self.some(
+                0.15, minimum=lambda: pick([0, 0.5]), exclusiveMaximum=lambda: 12, multipleOf=lambda: 2
+            )
         return node | self.some(0.05, nullable=lambda: True)
 
     def array(self, depth):
@@ -85,10 +89,16 @@ class _Maker:
             return self.any(depth + 1)
 
         node = {"type": "array"} | self.some(0.8, items=item)
-        node |= self.some(0.15, minItems=lambda: self.random.choice([1, 2]), maxItems=lambda: 2, uniqueItems=lambda: True)
+        node |= self.some(
+            0.15, minItems=lambda: self.random.choice([1, 2]), maxItems=lambda: 2, uniqueItems=lambda: True
+        )
         if self.is_plain:
             return node
-        return node | self.some(0.15, prefixItems=lambda: [item(), item()]) | self.some(0.05, contains=item, unevaluatedItems=item)
+        return (
+            node
+            | self.some(0.15, prefixItems=lambda: [item(), item()])
+            | self.some(0.05, contains=item, unevaluatedItems=item)
+        )
 
     def object(self, depth):
         def child():
@@ -114,12 +124,16 @@ class _Maker:
 
     def part(self, depth):
         """Something that is said about the same object as its parent."""
-        return self.random.choice([self.object(depth + 1), {"required": self.names(1)}, {"properties": {"a": self.scalar()}}])
+        return self.random.choice(
+            [self.object(depth + 1), {"required": self.names(1)}, {"properties": {"a": self.scalar()}}]
+        )
 
     def applicator(self, depth, member):
         keyword = self.random.choice(["allOf", "anyOf", "oneOf", "oneOf", "not", "if", "dependentSchemas"])
         if keyword == "if":
-            return {"if": member(depth + 1), "then": member(depth + 1)} | self.some(0.5, **{"else": lambda: member(depth + 1)})
+            return {"if": member(depth + 1), "then": member(depth + 1)} | self.some(
+                0.5, **{"else": lambda: member(depth + 1)}
+            )
         if keyword == "dependentSchemas":
             return {keyword: {"a": self.part(depth)}}
         return {keyword: member(depth + 1) if keyword == "not" else [member(depth + 1), member(depth + 1)]}
@@ -150,7 +164,16 @@ def call_for(random, schema, root=None, depth=0):
         declared = schema.get("properties", {})
         chosen = [*schema.get("required", []), *(name for name in declared if random.random() < 0.6)]
         value = {name: call_for(random, declared.get(name, True), root, depth + 1) for name in chosen}
-        asked = {"x1": schema.get("patternProperties", {}).get("^x", False), "k": schema.get("additionalProperties", False)}
-        return value | {k: call_for(random, s, root, depth + 1) for k, s in asked.items() if s is not False and random.random() < 0.5}
+        asked = {
+            "x1": schema.get("patternProperties", {}).get("^x", False),
+            "k": schema.get("additionalProperties", False),
+        }
+        return value | {
+            k: call_for(random, s, root, depth + 1)
+            for k, s in asked.items()
+            if s is not False and random.random() < 0.5
+        }
     wanted = {"string": (str,), "integer": (int,), "number": (int, float), "boolean": (bool,)}.get(kind, ())
-    return random.choice([value for value in SCALARS if type(value) in wanted or random.random() < 0.05] or [None])
+    return random.choice(
+        [value for value in SCALARS if type(value) in wanted or random.random() < 0.05] or [None]
+    )

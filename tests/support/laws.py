@@ -16,7 +16,9 @@ def nodes(schema):
     if isinstance(schema, dict):
         yield schema
         children = [schema.get(keyword) for keyword in ONE]
-        children += [child for keyword in MANY if isinstance(schema.get(keyword), list) for child in schema[keyword]]
+        children += [
+            child for keyword in MANY if isinstance(schema.get(keyword), list) for child in schema[keyword]
+        ]
         children += [child for keyword in NAMED for child in schema.get(keyword, {}).values()]
         for child in children:
             yield from nodes(child)
@@ -29,7 +31,9 @@ def validator(schema):
             node["$ref"] = node.pop("ref")
         if node.pop("nullable", None) is True:
             if "type" in node:
-                node["type"] = sorted({*([node["type"]] if isinstance(node["type"], str) else node["type"]), "null"})
+                node["type"] = sorted(
+                    {*([node["type"]] if isinstance(node["type"], str) else node["type"]), "null"}
+                )
             for keyword, null in (("enum", None), ("anyOf", {"type": "null"})):
                 if keyword in node:
                     node[keyword] = [*node[keyword], null]

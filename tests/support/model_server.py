@@ -65,19 +65,40 @@ class _Handler(BaseHTTPRequestHandler):
         self.see(tool["function"]["parameters"])
         function = {"name": tool["function"]["name"], "arguments": json.dumps(arguments)}
         calls = [{"index": 0, "id": "call_1", "type": "function", "function": function}]
-        message = {"role": "assistant", "content": None, "tool_calls": calls} if arguments else {"role": "assistant", "content": "done"}
+        message = (
+            {"role": "assistant", "content": None, "tool_calls": calls}
+            if arguments
+            else {"role": "assistant", "content": "done"}
+        )
         end = {"index": 0, "finish_reason": "tool_calls" if arguments else "stop"}
         head = {"id": "c", "created": 1, "model": "m", "object": "chat.completion.chunk"}
-        chunks = [head | {"choices": [{"index": 0, "delta": message}]}, head | {"choices": [end | {"delta": {}}]}]
+        chunks = [
+            head | {"choices": [{"index": 0, "delta": message}]},
+            head | {"choices": [end | {"delta": {}}]},
+        ]
         return head | {"object": "chat.completion", "choices": [end | {"message": message}]}, chunks
 
     def response_items(self, tool, arguments):
         self.see(tool["parameters"])
-        item = {"type": "message", "id": "m", "role": "assistant", "content": [{"type": "output_text", "text": "done"}]}
+        item = {
+            "type": "message",
+            "id": "m",
+            "role": "assistant",
+            "content": [{"type": "output_text", "text": "done"}],
+        }
         if arguments:
-            item = {"type": "function_call", "id": "i", "call_id": "call_1", "name": tool["name"], "arguments": json.dumps(arguments)}
+            item = {
+                "type": "function_call",
+                "id": "i",
+                "call_id": "call_1",
+                "name": tool["name"],
+                "arguments": json.dumps(arguments),
+            }
         reply = {"id": "r", "object": "response", "output": [item]}
-        events = [{"type": f"response.output_item.{step}", "item": item, "output_index": 0} for step in ("added", "done")]
+        events = [
+            {"type": f"response.output_item.{step}", "item": item, "output_index": 0}
+            for step in ("added", "done")
+        ]
         return reply, [*events, {"type": "response.completed", "response": reply}]
 
     def messages(self, tool, arguments):
@@ -86,11 +107,18 @@ class _Handler(BaseHTTPRequestHandler):
         if arguments:
             block = {"type": "tool_use", "id": "toolu_1", "name": tool["name"], "input": arguments}
             delta = {"type": "input_json_delta", "partial_json": json.dumps(arguments)}
-        end, usage = {"stop_reason": "tool_use" if arguments else "end_turn"}, {"input_tokens": 1, "output_tokens": 1}
+        end, usage = (
+            {"stop_reason": "tool_use" if arguments else "end_turn"},
+            {"input_tokens": 1, "output_tokens": 1},
+        )
         head = {"id": "m", "type": "message", "role": "assistant", "model": "m", "usage": usage}
         return head | end | {"content": [block]}, [
             {"type": "message_start", "message": head | {"content": []}},
-            {"type": "content_block_start", "index": 0, "content_block": block | ({"input": {}} if arguments else {})},
+            {
+                "type": "content_block_start",
+                "index": 0,
+                "content_block": block | ({"input": {}} if arguments else {}),
+            },
             {"type": "content_block_delta", "index": 0, "delta": delta},
             {"type": "content_block_stop", "index": 0},
             {"type": "message_delta", "delta": end, "usage": usage},
@@ -100,5 +128,9 @@ class _Handler(BaseHTTPRequestHandler):
     def gemini(self, tool, arguments):
         declaration = tool["functionDeclarations"][0]
         self.see(next(value for key, value in declaration.items() if key.startswith("parameters")))
-        part = {"functionCall": {"name": declaration["name"], "args": arguments}} if arguments else {"text": "done"}
+        part = (
+            {"functionCall": {"name": declaration["name"], "args": arguments}}
+            if arguments
+            else {"text": "done"}
+        )
         return {"candidates": [{"content": {"role": "model", "parts": [part]}}]}, []

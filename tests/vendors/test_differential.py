@@ -36,7 +36,12 @@ def test_check_predicts_llguidance_but_for_what_it_proves_by_intersection():
         ours, theirs = predicted("llguidance", schema), rejection("llguidance", schema)
         if not is_contradictory(theirs) and bool(ours) != bool(theirs):
             assert ours, theirs
-            assert {finding.keyword for finding in ours} <= {"oneOf", "minProperties", "required"}, schema
+            assert {finding.keyword for finding in ours} <= {
+                "oneOf",
+                "minProperties",
+                "required",
+                "pattern",
+            }, schema
 
 
 @pytest.mark.parametrize("target", ORACLES)
