@@ -99,6 +99,7 @@ def closed(node):
         ("openai-strict", obj({"a": STRING}, additionalProperties=False), "optional-property", "error"),
         ("openai-strict", closed({"const": "x"}), "missing-type", "error"),
         ("openai-strict", closed(STRING | {"enum": ["x", 1]}), "enum-mismatch", "error"),
+        ("kimi", one(STRING | {"enum": ["x", "yy"], "maxLength": 1}), "enum-mismatch", "error"),
         ("openai-strict", closed({"$ref": "#", "title": "T"}), "reference-siblings", "warning"),
         ("openai-strict-fine-tuned", closed(INTEGER | {"minimum": 1}), "unsupported-bound", "error"),
         ("azure-strict", closed(INTEGER | {"minimum": 1}), "unsupported-bound", "warning"),

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from schemalint.findings import Fault, Path, Severity
 from schemalint.schema.values import Object, Schema
-from schemalint.targets.facts import PREREQUISITE, Fact, Site
+from schemalint.targets.facts import Fact, Site
 from schemalint.targets.target import Target
 
 if TYPE_CHECKING:
@@ -67,7 +67,6 @@ class Check:
         self.target = target
         self.site = site
         self.fact = fact
-        self.is_prerequisite = fact is PREREQUISITE
 
     @classmethod
     def watches(cls, site: Site) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from schemalint.checks.base import SAME, Change, KeywordCheck
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from schemalint.engine.walk import Walk
 
 _NOT_EMPTY = r"^(.|\s)+$"
+_AS_PATTERN = Change(SAME, "Rewritten as a pattern.")
 
 
 class UnsupportedBound(KeywordCheck):
@@ -37,18 +39,18 @@ class UnsupportedBound(KeywordCheck):
 
     def fix(self, node: Object, found: Fact, walk: Rewrite) -> Change:
         keyword, value = self.keyword, node[self.keyword]
-        if is_inert(keyword, node) or self._is_redundant(node):
+        if is_inert(keyword, node) or (keyword in EXCLUSIVE and self._is_redundant(node)):
             del node[keyword]
             return REMOVED
         if keyword == "minLength":
             change = strip(keyword, node, walk)
-            can_match = value == 1 and "pattern" not in node and self.target.takes_anchored_patterns
-            return (
-                Change(SAME, "Rewritten as a pattern.", node | {"pattern": _NOT_EMPTY})
-                if can_match
-                else change
-            )
+            if value == 1 and "pattern" not in node and self.target.takes_anchored_patterns:
+                node["pattern"] = _NOT_EMPTY
+                return _AS_PATTERN
+            return change
         nearest = EXCLUSIVE.get(keyword, keyword)
+        if self._refusals_of_nearest and not self._refusals_of_nearest[0].is_conditional:
+            return strip(keyword, node, walk)
         is_lower = nearest != "maximum"
         is_exact = keyword != "minItems" and set(self.site.types) - {"null"} == {"integer"}
         if keyword == "minItems":
@@ -68,8 +70,11 @@ class UnsupportedBound(KeywordCheck):
         return change.again(node)
 
     def _takes(self, keyword: str, value: Json) -> bool:
-        facts = self.target.refusals(keyword, self.site)
-        return not any(fact.holds_for(keyword, {keyword: value}) for fact in facts)
+        return not any(fact.holds_for(keyword, {keyword: value}) for fact in self._refusals_of_nearest)
+
+    @cached_property
+    def _refusals_of_nearest(self) -> list[Fact]:
+        return self.target.refusals(EXCLUSIVE.get(self.keyword, self.keyword), self.site)
 
     def _is_redundant(self, node: Object) -> bool:
         """Whether an inclusive bound beside an exclusive one is the tighter."""

@@ -55,14 +55,14 @@ class Labels(Codec):
 
 
 def _valid_choices(node: Object, walk: Walk) -> list[Json]:
-    """The listed values that the rest of the node accepts too."""
+    """The listed values that the rest of a canonical node accepts too."""
     values = choices(node) or []
     if (CONSTRAINTS & node.keys()) - {"type", "enum" if "const" not in node else "const"}:
         from schemalint.schema.validation import is_valid
 
-        canonical = walk.canonical(node)
+        definitions = walk.read().definitions
         try:
-            return [value for value in values if is_valid(value, canonical, walk.definitions)]
+            return [value for value in values if is_valid(value, node, definitions)]
         except TimeoutError:
             return values
     return values
@@ -166,6 +166,10 @@ class EnumMismatch(Check):
 
     name = "enum-mismatch"
 
+    def __init__(self, target: Target, site: Site, fact: Fact) -> None:
+        super().__init__(target, site, fact)
+        self._has_only_a_type = not site.has(*TYPE_SPECIFIC, "const", "nullable")
+
     @classmethod
     def watches(cls, site: Site) -> bool:
         return site.has("enum")
@@ -174,9 +178,15 @@ class EnumMismatch(Check):
         values = node["enum"]
         if not values or self.fact.get("empty_only"):
             return not values
-        if TYPE_SPECIFIC.isdisjoint(node) and "const" not in node and "nullable" not in node:
-            return bool(self.site.types) and not all(has_type(value, self.site.types) for value in values)
-        return len(_valid_choices(walk.canonical(node), walk)) < len(values)
+        if self._has_only_a_type:
+            for value in values if self.site.types else ():
+                if not (type(value) is str and "string" in self.site.types) and not has_type(
+                    value, self.site.types
+                ):
+                    return True
+            return False
+        canonical = walk.canonical(node)
+        return "enum" in canonical and len(_valid_choices(canonical, walk)) < len(canonical["enum"])
 
     def describe(self, node: Object, found: bool, walk: Walk) -> Iterable[Fault]:
         problem = "lists a value that the schema rules out" if node["enum"] else "is empty"
@@ -225,6 +235,8 @@ class EnumValue(Check):
         return self.fault(keyword, f"`{keyword}` cannot hold {prose.listed(found, 3)}.")
 
     def fix(self, node: Object, found: list[Json], walk: Rewrite) -> Change:
+        if self.fact is PREREQUISITE:
+            walk.read()
         values = choices(node) or []
         others = [name for name in types_of(values) if name != "null"]
         if None in values and (others or found == [None]):

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import sys
-from collections import Counter
 from typing import NamedTuple
 
 from schemalint.checks.base import fault_from
@@ -27,6 +25,7 @@ MEASURES = {
 }
 DEPTHS = ("depth", "nesting", "json-depth")
 _LONG_ENUM = 250
+_MEASURED = HOLDS_SCHEMAS | {"enum", "const"}
 
 
 class Excess(NamedTuple):
@@ -43,51 +42,67 @@ class Excess(NamedTuple):
         return fault_from(self.fact, "size-limit", None, problem, self.path)
 
 
-def safe_bounds(target: Target) -> tuple[int, int]:
-    """A size in bytes and a nesting below which no limit can be reached, so measuring can be skipped."""
-    sizes = [f.options["limit"] for f in target.limits if f.options["measure"] not in DEPTHS]
-    depths = [f.options["limit"] for f in target.limits if f.options["measure"] in DEPTHS]
-    return min(sizes, default=sys.maxsize) // 2, (min(depths, default=sys.maxsize) - 1) // 2
+class Headroom(NamedTuple):
+    """Below all of these no limit can be reached, so measuring can be skipped."""
+
+    size: int
+    """Of the schema in bytes, in any encoding."""
+    members: int
+    """Of properties, branches and enum values together."""
+    depth: int
+
+
+def headroom(target: Target) -> Headroom:
+    def least(*measures: str) -> int:
+        limits = [fact.options["limit"] for fact in target.limits if fact.options["measure"] in measures]
+        return int(min(limits, default=2**28))
+
+    # Rewriting can multiply each: it adds hints, nulls and boxes.
+    counts = ("properties", "enum-values", "one-enum-values", "branches")
+    return Headroom(
+        least("one-enum-text", "name-text", "bytes") // 4, least(*counts) // 2, (least(*DEPTHS) - 1) // 2
+    )
 
 
 def excesses(schema: Schema, target: Target) -> list[Excess]:
     if not target.limits or isinstance(schema, bool):
         return []
-    totals: Counter[str] = Counter()
-    peaks: dict[str, tuple[int, Path]] = {}
+    peaks: dict[str, tuple[int, Path]] = dict.fromkeys(MEASURES, (0, ()))
+    properties = enum_values = text = 0
 
     def peak(measure: str, amount: int, path: Path) -> None:
-        if amount > peaks.get(measure, (0,))[0]:
+        if amount > peaks[measure][0]:
             peaks[measure] = amount, path
 
     pending: list[tuple[Object, Path, int, int]] = [(schema, (), 0, 1)]
-    while pending:
-        node, path, depth, nesting = pending.pop()
-        values = node.get("enum") or ([node["const"]] if "const" in node else ())
-        if values:
-            text = sum(map(_length, values))
-            totals.update({"enum-values": len(node.get("enum", ())), "name-text": text})
-            peak("one-enum-values", len(values), (*path, "enum"))
-            peak("one-enum-text", text * (len(values) > _LONG_ENUM), (*path, "enum"))
-        if HOLDS_SCHEMAS.isdisjoint(node):
-            continue
+    for node, path, depth, nesting in pending:
+        if "enum" in node:
+            values, length = len(node["enum"]), sum(map(_length, node["enum"]))
+            enum_values, text = enum_values + values, text + length
+            peak("one-enum-values", values, (*path, "enum"))
+            peak("one-enum-text", length * (values > _LONG_ENUM), (*path, "enum"))
+        elif "const" in node:
+            text += _length(node["const"])
         if "properties" in node:
-            depth += 1
-            totals["properties"] += len(node["properties"])
+            depth, properties = depth + 1, properties + len(node["properties"])
+            text += sum(map(len, node["properties"]))
             peak("depth", depth, path)
-        peak("nesting", nesting + 1, path)
-        peak("json-depth", len(path) + 4, path)
-        peak("branches", len(node.get("anyOf", ())), (*path, "anyOf"))
+        if "anyOf" in node:
+            peak("branches", len(node["anyOf"]), (*path, "anyOf"))
         for steps, child in subschemas(node):
-            is_definition = steps[0] in DEFINITIONS
-            if is_definition or steps[0] == "properties":
-                totals["name-text"] += len(str(steps[1]))
-            if isinstance(child, dict):
-                pending.append((child, path + steps, depth * (not is_definition), nesting + 1))
+            if steps[0] in DEFINITIONS:
+                text += len(str(steps[1]))
+            if isinstance(child, dict) and not _MEASURED.isdisjoint(child):
+                pending.append((child, path + steps, 0 if steps[0] in DEFINITIONS else depth, nesting + 1))
+    # Breadth first, so the deepest come last.
+    _, path, _, nesting = next(
+        each for each in reversed(pending) if each is pending[0] or subschemas(each[0])
+    )
+    peaks |= {"nesting": (nesting + 1, path), "json-depth": (len(path) + 4, path), "name-text": (text, ())}
+    peaks |= {"properties": (properties, ()), "enum-values": (enum_values, ())}
     if any(fact.options["measure"] == "bytes" for fact in target.limits):
-        totals["bytes"] = compact_size(schema)
-    peaks |= {measure: (amount, ()) for measure, amount in totals.items()}
-    measured = [(fact, peaks.get(fact.options["measure"], (0, ()))) for fact in target.limits]
+        peaks["bytes"] = compact_size(schema), ()
+    measured = [(fact, peaks[fact.options["measure"]]) for fact in target.limits]
     return [Excess(fact, amount, path) for fact, (amount, path) in measured if amount > fact.options["limit"]]
 
 

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from schemalint.engine.rewrite import Rewrite
     from schemalint.engine.walk import Walk
 
+_ASKS_FOR_MORE = frozenset({"additionalProperties", "patternProperties"})
 _CLOSED = Change(NARROWER, "Added `additionalProperties: false`.")
 
 
@@ -50,8 +51,7 @@ class OpenObject(Check):
             node["additionalProperties"] = False
 
     def fix(self, node: Object, found: bool, walk: Rewrite) -> Change:
-        is_free_form = not node.get("properties") and self.site.position != "root"
-        if not (is_free_form or "additionalProperties" in node or "patternProperties" in node):
+        if (node.get("properties") or self.site.position == "root") and _ASKS_FOR_MORE.isdisjoint(node):
             node["additionalProperties"] = False
             return _CLOSED
         return reshape_open_object(node, walk) if walk.options.reshape else self.stuck()

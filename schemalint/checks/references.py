@@ -23,6 +23,8 @@ _NOT_SIBLINGS = DEFINITIONS | IDENTIFIERS | words("$ref ref $schema")
 
 def flattened(node: Object, walk: Rewrite, remedy: str = "Inlined.") -> Change:
     """A node merged with what its `$ref` and `allOf` add."""
+    if len(node) == 1 and "$ref" in node:
+        return Change(SAME, remedy, walk.definitions[node["$ref"]], followed=(node["$ref"],))
     parts, followed = conjuncts(walk.placed(node), walk.definitions)
     merged, is_exact = merge(parts)
     return Change(SAME if is_exact else WIDER, remedy, merged, followed=followed)

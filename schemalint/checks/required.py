@@ -138,9 +138,8 @@ class OptionalProperty(Check):
     def find(self, node: Object, walk: Walk) -> list[str] | bool:
         if self.fact.is_conditional and not self.fact.holds_for("required", node):
             return False
-        required = node.get("required", ())
         optional = node.get("properties", _NONE).copy()
-        for name in required:
+        for name in node.get("required", ()):
             optional.pop(name, None)
         if optional:
             return list(optional)

@@ -10,6 +10,7 @@ from schemalint.findings import Fault
 from schemalint.schema import drafts
 from schemalint.schema.values import Object
 from schemalint.targets.facts import Site
+from schemalint.targets.target import Target
 
 if TYPE_CHECKING:
     from schemalint.engine.walk import Walk
@@ -25,12 +26,15 @@ class OlderSpelling(Check):
     name = "older-spelling"
 
     @classmethod
-    def watches(cls, site: Site) -> bool:
-        return site.has("items", *drafts.EXCLUSIVE)
+    def planned(cls, target: Target, site: Site, rewriting: bool) -> Iterable[OlderSpelling]:
+        is_watched = not rewriting and site.has("items", *drafts.EXCLUSIVE)
+        return super().planned(target, site, rewriting) if is_watched else ()
 
     def find(self, node: Object, walk: Walk) -> list[str]:
+        if walk.document is None:
+            return []  # an older spelling makes any walk read the whole schema
         found = [k for k in self.fact.options["keywords"] if drafts.is_older_spelling(k, node.get(k))]
-        if found and self.fact.get("unless_declared") and (draft := walk.read().declared_draft):
+        if found and self.fact.get("unless_declared") and (draft := walk.document.declared_draft):
             return [keyword for keyword in found if not drafts.allows_older_spelling(keyword, draft)]
         return found
 

@@ -10,7 +10,7 @@ from schemalint.checks.one_of import as_any_of
 from schemalint.engine import cutting
 from schemalint.engine.codecs import Boxed, Branch, Codec, Members, Union, chain
 from schemalint.engine.plans import Plan, Plans
-from schemalint.engine.walk import Overflow
+from schemalint.engine.walk import Overflow, Unread
 from schemalint.schema.keywords import IN_PLACE, map_subschemas, words
 from schemalint.schema.values import MAX_DEPTH, MAX_NODES, Object, Schema, unused_name
 
@@ -47,27 +47,32 @@ def rewrite(walk: Rewrite, node: Object, written: Object, plan: Plan) -> tuple[A
             if walk.room < 0:
                 raise Overflow
             walk.object_depth += 1
-            codecs = {}
-            impossible: tuple[str, ...] = ()
+            special: Any = None  # the properties that are reshaped or impossible, with their codecs
             for name, child in properties.items():
                 out, child_codec = walk.visit(child, plans)
                 properties[name] = out
-                if child_codec:
-                    codecs[name] = child_codec
-                elif out is False:
-                    impossible += (name,)
+                if type(name) is not str:
+                    raise Unread
+                if child_codec or out is False:
+                    special = special or {}
+                    special[name] = child_codec
             walk.object_depth -= 1
-            if codecs:
-                codec = chain(codec, Members(dict, codecs))
-            if impossible:
-                result = _without_properties(walk, written, impossible, plan, plans) or node
-        elif type(node[keyword]) is not bool or keyword != "additionalProperties":
-            walk.site = plan.site
-            result, other_codec = _rewrite_other(walk, node, keyword, plans)
-            codec = chain(codec, other_codec)
-            if keyword == "items" and node["items"] is False and plans.boolean_checks[False]:
+            if special:
+                codec = chain(codec, Members(dict, special)) if any(special.values()) else codec
+                result = _without_false_properties(walk, node, written, special, plan, plans) or node
+        elif keyword == "items":
+            node["items"], item_codec = walk.visit(node["items"], plans)
+            if item_codec:
+                codec = chain(codec, Members(list, {}, item_codec))
+            elif node["items"] is False and plans.boolean_checks[False]:
                 length = min(len(written.get("prefixItems", ())), written.get("maxItems", MAX_NODES))
                 result = Change(SAME, "", written | {"items": {}, "maxItems": length})
+        elif keyword == "anyOf" and not plan.has_dependents:
+            result, union_codec = _rewrite_union(walk, node, plans)
+            codec = chain(codec, union_codec) if codec else union_codec
+        elif type(node[keyword]) is not bool or keyword != "additionalProperties":
+            result, other_codec = _rewrite_other(walk, node, keyword, plans)
+            codec = chain(codec, other_codec)
         if result is not node:
             break
     walk.depth = depth - 1
@@ -75,9 +80,6 @@ def rewrite(walk: Rewrite, node: Object, written: Object, plan: Plan) -> tuple[A
 
 
 def _rewrite_other(walk: Rewrite, node: Object, keyword: str, plans: Plans) -> tuple[Schema, Codec | None]:
-    if keyword == "items":
-        node["items"], codec = walk.visit(node["items"], plans)
-        return node, codec and Members(list, {}, codec)
     if keyword == "additionalProperties":
         node[keyword], codec = walk.visit(node[keyword], plans)
         return node, codec and Members(dict, dict.fromkeys(node.get("properties", ())), codec)
@@ -121,10 +123,13 @@ def _release_dependents(walk: Rewrite, node: Object, keyword: str) -> None:
         walk.report("dependent-keyword", dependent, problem, Change(WIDER, remedy), (dependent,))
 
 
-def _without_properties(
-    walk: Rewrite, written: Object, names: tuple[str, ...], plan: Plan, plans: Plans
+def _without_false_properties(
+    walk: Rewrite, finished: Object, written: Object, suspects: Object, plan: Plan, plans: Plans
 ) -> Change | None:
     """Remove the properties that no value satisfies, where the target cannot say `false`."""
+    names = [name for name in suspects if finished["properties"][name] is False]
+    if not names:
+        return None
     required = written.get("required", ())
     if (
         plan.site.position == "branch"

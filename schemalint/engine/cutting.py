@@ -11,7 +11,7 @@ from schemalint.schema import prose
 from schemalint.schema.keywords import HOLDS_SCHEMAS, TYPES, declared_types
 from schemalint.schema.node import placed_like
 from schemalint.schema.values import Object
-from schemalint.targets.facts import Position, Site
+from schemalint.targets.facts import Position
 
 if TYPE_CHECKING:
     from schemalint.engine.rewrite import Rewrite
@@ -56,11 +56,8 @@ def _stub(walk: Rewrite, node: Object, position: Position, phrase: str) -> Objec
     return placed_like(stub, node)
 
 
-def with_short_enum(walk: Rewrite, node: Object) -> Object:
-    """A plain copy of a node, without its `enum` if the target has no room for that."""
-    plain = dict(node)
-    if len(plain.get("enum", ())) > walk.longest_enum:
-        walk.site = Site("property", "untyped", (), ())
-        problem = f"The target has no room for this enum of {len(plain['enum']):,} values."
-        walk.report("size-limit", "enum", problem, loosen_choices(plain, walk), ("enum",))
-    return plain
+def without_enum(walk: Rewrite, node: Object) -> Change:
+    problem = f"The target has no room for this enum of {len(node['enum']):,} values."
+    change = loosen_choices(node, walk)
+    walk.report("size-limit", "enum", problem, change, ("enum",))
+    return change

@@ -120,7 +120,8 @@ class _Search:
         walk = Rewrite(self._target, self._options)
         walk.give(document, self._inlines, horizon, longest_enum)
         walk.log = [] if self._logs else None
-        walk.room = 3 * (document.size + self._options.max_nodes)
+        budget = 2 * document.size + self._options.max_nodes
+        room = walk.room = 3 * budget
         try:
             if not self._inlines:
                 walk.kept.rewrite_all(walk)
@@ -132,8 +133,10 @@ class _Search:
                 walk.effects |= WIDER
         finally:
             self._deepest = walk.deepest
-        walk.kept.attach(schema, walk)
-        if sum(1 for _ in nodes(schema)) > 2 * document.size + self._options.max_nodes:
+        if document.definitions and not self._inlines:
+            walk.kept.attach(schema, walk)
+        # The work done bounds the size loosely, and so spares most schemas the count.
+        if 2 * (room - walk.room) > budget and sum(1 for _ in nodes(schema)) > budget:
             raise Overflow
         return Fitted(schema, codec, walk.effects | SAME, walk.log or [])
 

@@ -31,7 +31,7 @@ class Lint(Walk):
         self.hits: list[tuple[Path, Fault, Check | None]] = []
         self._stops_early = stops_early
         self._room = MAX_NODES
-        self._deepest = 0
+        self._deepest = self._enum_values = 0
         self._is_sent = True
 
     def run(self, schema: Schema) -> None:
@@ -43,9 +43,18 @@ class Lint(Walk):
             self._is_sent = is_sent
             self._visit(stray, plans_for(self.target, "definition", False), path, 1)
         if self.target.limits:
-            size, depth = limits.safe_bounds(self.target)
-            if self._deepest > depth or self.document or len(marshal.dumps(schema)) > size:
+            size, members, depth = self.target.plans.get("headroom") or self._headroom()
+            members -= MAX_NODES - self._room + self._enum_values
+            if self._deepest > depth or members < 0 or _may_be_larger(schema, size):
                 self.hits += [((), excess.fault(), None) for excess in limits.excesses(schema, self.target)]
+
+    def _headroom(self) -> limits.Headroom:
+        headroom = self.target.plans["headroom"] = limits.headroom(self.target)
+        return headroom
+
+    def vouch_for(self, schema: Json) -> None:
+        """Raise `Unread` unless a subschema can be understood on its own."""
+        self._visit(schema, plans_for(self.target, "opaque", False), (), 0)
 
     def canonical(self, node: Object) -> Object:
         return self.read().canonical(node)
@@ -67,9 +76,11 @@ class Lint(Walk):
                     raise Unread
             if plan.is_plain:
                 return
-            for keyword, fits in plan.shapes:
-                if not fits(node[keyword]):
+            for keyword, usual, fits in plan.shapes:
+                if type(node[keyword]) is not usual and not fits(node[keyword]):
                     raise Unread
+        if plan.has_enum:
+            self._enum_values += len(node["enum"])
         gone: list[str | None] = []
         for check in plan.checks:
             if found := check.find(node, self):
@@ -101,6 +112,8 @@ class Lint(Walk):
                 if self._room < 0:
                     raise too_large()
                 for step, child in value.items() if keyword in HOLDS_MAP else enumerate(value):
+                    if type(step) is not str and keyword == "properties":
+                        raise Unread
                     if keyword != "dependencies" or type(child) is not list:
                         self._visit(child, plans, (*path, keyword, step), depth)
             elif keyword != "$ref":
@@ -120,6 +133,13 @@ class Lint(Walk):
         return gone
 
 
+def _may_be_larger(schema: Schema, size: int) -> bool:
+    try:
+        return len(marshal.dumps(schema)) > size
+    except ValueError:
+        return True
+
+
 class Subject:
     """A schema to lint for any number of targets. It is read as a whole at most once for each dialect."""
 
@@ -137,7 +157,7 @@ class Subject:
                     lint = Lint(target)
                     lint.run(self.schema)
                     return lint
-                except Unread:
+                except (Unread, TypeError):  # a check may trip on a name that is not a string
                     document = self._documents[protobuf] = Document(self.schema, protobuf, self._files)
                     document.read_unused_definitions()
             lint = Lint(target, self._documents[protobuf])
@@ -188,12 +208,17 @@ def without_repeats(findings: list[Finding]) -> list[Finding]:
 
 def takes_whole(document: Document, target: Target) -> bool:
     """Whether `check` would report nothing."""
-    if document.flaws:
-        return False
-    document.read_unused_definitions()
+    # Most schemas fail at once, before their unused definitions need reading.
+    return _is_clean(document, target) and (
+        not document.read_unused_definitions() or _is_clean(document, target)
+    )
+
+
+def _is_clean(document: Document, target: Target) -> bool:
     lint = Lint(target, document, stops_early=True)
     try:
-        lint.run(document.written)
+        if not document.flaws:
+            lint.run(document.written)
     except _Found:
         return False
-    return not lint.hits and not document.flaws
+    return not document.flaws and not lint.hits

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 from schemalint.checks.base import Check
@@ -10,7 +11,7 @@ from schemalint.checks.keyword import UnsupportedKeyword
 from schemalint.checks.order import CHECKS
 from schemalint.checks.types import BooleanSchema
 from schemalint.engine.walk import Unread
-from schemalint.schema.drafts import DRAFT_DEPENDENT
+from schemalint.schema.drafts import DRAFT_DEPENDENT, draft_named
 from schemalint.schema.keywords import (
     COUNT,
     DATA,
@@ -25,13 +26,27 @@ from schemalint.schema.keywords import (
 )
 from schemalint.schema.spelling import nearest_keyword
 from schemalint.schema.values import Json, Object, copy
-from schemalint.targets.facts import Position, Site
+from schemalint.targets.facts import PREREQUISITE, Position, Site
 from schemalint.targets.target import Target
 
 _MAX_PLANS = 5000
 _NEEDS_DOCUMENT = (
-    (IN_PLACE - {"anyOf"}) | DRAFT_DEPENDENT | IDENTIFIERS | DEFINITIONS | {"ref", "id", "discriminator"}
+    (IN_PLACE - {"anyOf"})
+    | (DRAFT_DEPENDENT - {"const"})
+    | IDENTIFIERS
+    | DEFINITIONS
+    | {"ref", "id", "discriminator"}
 )
+DEPENDENTS = ("not", "if", "oneOf", "maxContains", "unevaluatedItems", "unevaluatedProperties")
+"""Keywords that can become stricter when a subschema becomes wider."""
+_USUAL_TYPES: dict[str, type] = {
+    "properties": dict,
+    "items": dict,
+    "additionalProperties": bool,
+    "default": str,
+}
+_RARELY_FIRES = ("undeclared-required", "enum-value")
+"""These ask for the whole schema themselves when they do."""
 _CHILD_POSITIONS: dict[str, Position] = {
     "properties": "property",
     "items": "item",
@@ -47,9 +62,13 @@ class Plan:
         "checks",
         "children",
         "containers",
+        "discarding_checks",
         "discards",
+        "has_dependents",
+        "has_enum",
         "is_plain",
         "late_checks",
+        "only_discards",
         "shapes",
         "site",
         "texts",
@@ -57,25 +76,35 @@ class Plan:
 
     def __init__(self, target: Target, site: Site, rewriting: bool) -> None:
         self.site = site
-        shapes = {keyword: SHAPES.get(keyword, DATA) for keyword in site.keywords if keyword != "type"}
-        self.texts = tuple(keyword for keyword, shape in shapes.items() if shape is TEXT)
-        self.shapes = tuple((keyword, shape.fits) for keyword, shape in shapes.items() if shape is not TEXT)
-        """What a node's values must pass for it to be understood without reading the whole schema."""
-        doubtful = [
-            keyword for keyword in site.keywords if keyword in _NEEDS_DOCUMENT or nearest_keyword(keyword)
-        ]
-        if doubtful:
-            self.shapes = ((doubtful[0], _never),)
-
         checks = [check for each in CHECKS for check in each.planned(target, site, rewriting)]
         discarding = [
             c for c in checks if rewriting and isinstance(c, UnsupportedKeyword) and c.only_discards
         ]
-        self.discards: tuple[tuple[str, Check], ...] = tuple((check.keyword, check) for check in discarding)
+        self.discarding_checks: tuple[Check, ...] = tuple(discarding)
+        self.discards = tuple(check.keyword for check in discarding)
         self.late_checks = tuple(check for check in checks if rewriting and check.is_late)
         self.checks = tuple(
             check for check in checks if check not in discarding and check not in self.late_checks
         )
+
+        shapes = {keyword: SHAPES.get(keyword, DATA) for keyword in site.keywords if keyword != "type"}
+        self.texts = tuple(keyword for keyword, shape in shapes.items() if shape is TEXT)
+        self.shapes: tuple[tuple[str, type | None, Callable[[Json], bool]], ...] = tuple(
+            (keyword, _USUAL_TYPES.get(keyword), shape.fits)
+            for keyword, shape in shapes.items()
+            if shape is not TEXT
+        )
+        """What a node must pass to be understood without the whole schema: be of the usual type, or fit."""
+        doubtful = [
+            keyword for keyword in site.keywords if keyword in _NEEDS_DOCUMENT or nearest_keyword(keyword)
+        ]
+        # Only the whole schema can tell whether a prerequisite is needed, that is, whether anything is.
+        if doubtful or any(
+            check.fact is PREREQUISITE and check.name not in _RARELY_FIRES for check in checks
+        ):
+            self.shapes = ((site.keywords[0], None, _never),)
+        elif site.position == "root" and site.has("$schema"):
+            self.shapes += (("$schema", None, _knows_const),)
 
         self.children = tuple(
             (keyword, plans_for(target, _child_position(target, site.position, keyword), rewriting))
@@ -89,7 +118,10 @@ class Plan:
             and keyword not in HOLDS_SCHEMAS | {"pattern"}
         )
         """Keywords whose values the output must not share with the input."""
-        self.is_plain = not (self.shapes or self.containers or self.checks or self.late_checks)
+        self.has_enum = site.has("enum")
+        self.has_dependents = site.has(*DEPENDENTS)
+        self.only_discards = not (self.children or self.containers or self.checks or self.late_checks)
+        self.is_plain = self.only_discards and not (self.shapes or self.discards)
 
 
 class Plans:
@@ -120,6 +152,11 @@ class Plans:
         if key not in by_type:
             by_type[key] = Plan(self._target, _site(self.position, kind, keywords), self._rewriting)
         return by_type[key]
+
+
+@lru_cache(maxsize=64)
+def _knows_const(address: str) -> bool:
+    return draft_named(address) != 4
 
 
 def _never(_: Json) -> bool:

@@ -7,16 +7,18 @@ from typing import Any
 
 from schemalint.checks.base import ALTERED, SAME, WIDER, Change, Check
 from schemalint.checks.keyword import REMOVED
+from schemalint.checks.limits import Headroom
 from schemalint.engine import children, cutting
 from schemalint.engine.codecs import Codec, chain
 from schemalint.engine.definitions import KeptDefinitions, MustInline
+from schemalint.engine.lint import Lint
 from schemalint.engine.options import Options
 from schemalint.engine.plans import Plans
 from schemalint.engine.walk import Overflow, Unread, Walk
 from schemalint.findings import Fault, Path, Severity
 from schemalint.schema import prose
 from schemalint.schema.document import Document
-from schemalint.schema.keywords import HOLDS_SCHEMAS
+from schemalint.schema.keywords import HOLDS_SCHEMAS, subschemas
 from schemalint.schema.node import Node, placed, placed_like
 from schemalint.schema.overlap import Overlap
 from schemalint.schema.values import MAX_DEPTH, MAX_NODES, Json, Object, Schema
@@ -34,6 +36,7 @@ class Rewrite(Walk):
         "deepest",
         "depth",
         "effects",
+        "enum_values",
         "horizon",
         "inlined",
         "kept",
@@ -61,7 +64,7 @@ class Rewrite(Walk):
         self.document = None
         self.log: list[Entry] | None = None
         self.inlined: tuple[str, ...] = ()
-        self.effects = self.depth = self.deepest = self.object_depth = 0
+        self.effects = self.enum_values = self.depth = self.deepest = self.object_depth = 0
         self.room = MAX_NODES
         self.horizon = MAX_DEPTH
         """Objects and references nested deeper than this are cut."""
@@ -82,52 +85,65 @@ class Rewrite(Walk):
             if type(node[keyword]) is not str:
                 raise Unread
         out = node.copy()
-        if plan.discards:
-            self.effects |= SAME
-            for keyword, check in plan.discards:
-                if self.log is not None:
-                    self.record(check.describe(out, check.fact, self), REMOVED)
-                del out[keyword]
         if plan.is_plain:
             return out, None
 
+        for keyword in plan.discards:
+            del out[keyword]
+            self.effects |= SAME
         if self.document is None:
-            for keyword, fits in plan.shapes:
-                if not fits(node[keyword]):
+            for keyword, usual, fits in plan.shapes:
+                if type(node[keyword]) is not usual and not fits(node[keyword]):
                     raise Unread
+        elif self.log is not None:
+            for check in plan.discarding_checks:
+                self.record(check.describe(node, check.fact, self), REMOVED)
+        if plan.only_discards:
+            return out, None
+
+        self.site = plan.site
         for check in plan.checks:
             if found := check.find(out, self):
-                change = self._fix(check, out, found)
+                change = (
+                    check.fix(out, found, self) if self.log is None else self._logged_fix(check, out, found)
+                )
+                self.effects |= change.effect
                 if change.node is not None:
                     return self.revisit(change, plans)
         for keyword, copier in plan.containers:
             if keyword in out:
                 out[keyword] = copier(out[keyword])
-        codec = None
-        if plan.children:
-            result, codec = children.rewrite(self, out, node, plan)
-            if result is not out:
-                return self.revisit(result, plans) if result else (False, None)
-        if plan.late_checks:
-            self.written = node
-            for check in plan.late_checks:
-                if found := check.find(out, self):
-                    added = self._fix(check, out, found).codec
-                    codec = chain(codec, added) if codec else added
+        if plan.has_enum:
+            self.enum_values += len(node["enum"])
+            if self.document and len(out.get("enum", ())) > self.longest_enum:
+                return self.revisit(cutting.without_enum(self, out), plans)
+        if not plan.children and not plan.late_checks:
+            return out, None
+
+        result, codec = children.rewrite(self, out, node, plan)
+        if result is not out:
+            return self.revisit(result, plans) if result else (False, None)
+        for check in plan.late_checks:
+            if found := check.find(out, self):
+                self.site, self.written = plan.site, node
+                change = (
+                    check.fix(out, found, self) if self.log is None else self._logged_fix(check, out, found)
+                )
+                self.effects |= change.effect
+                codec = chain(codec, change.codec) if codec else change.codec
         return out, codec
 
-    def _fix(self, check: Check, node: Object, found: object) -> Change:
-        self.site = check.site
-        if self.log is None:
-            if check.is_prerequisite and self.document is None:
-                raise Unread  # only the whole schema can tell whether anything needs rewriting at all
-            change = check.fix(node, found, self)
-        else:
-            faults = list(check.describe(node, found, self))
-            change = check.fix(node, found, self)
-            self.record(faults, change)
-        self.effects |= change.effect
+    def _logged_fix(self, check: Check, node: Object, found: object) -> Change:
+        faults = list(check.describe(node, found, self))
+        change = check.fix(node, found, self)
+        self.record(faults, change)
         return change
+
+    def is_beyond(self, headroom: Headroom, snapshot: bytes) -> bool:
+        size, members, depth = headroom
+        return (
+            len(snapshot) > size or MAX_NODES - self.room + self.enum_values > members or self.deepest > depth
+        )
 
     def revisit(self, change: Change, plans: Plans) -> tuple[Any, Codec | None]:
         outer = self.inlined
@@ -145,14 +161,15 @@ class Rewrite(Walk):
     def _visit_special(self, node: Json, plans: Plans) -> tuple[Any, Codec | None]:
         if type(node) is Node:
             outer, self.place = self.place, node
-            result = self.visit(cutting.with_short_enum(self, node), plans)
+            result = self.visit(dict(node), plans)
             self.place = outer
             return result
         if type(node) is not bool:
             raise Unread
         for check in plans.boolean_checks[node]:
             self.read()
-            change = self._fix(check, {}, True)
+            self.site = check.site
+            change = self._logged_fix(check, {}, True)
             if change.node is not None:
                 return self.visit(change.node, plans)
         return node, None
@@ -182,19 +199,27 @@ class Rewrite(Walk):
     def position(self) -> Position:
         return self.site.position
 
+    def read_below(self, node: Object) -> None:
+        """For a rewrite that looks into subschemas, which the walk has not vouched for yet."""
+        if self.document is None:
+            for _, child in subschemas(node):
+                Lint(self.target).vouch_for(child)
+
     def placed(self, node: Object) -> Object:
         self.read()
-        return placed_like(node, self.place)
+        return node if self.log is None else placed_like(node, self.place)
 
     def hint(self, node: Object, keyword: str, holder: Object | None = None) -> bool:
         """Say in a node's description what one of its keywords, or of `holder`'s, says."""
-        definitions = self.read().definitions if keyword in HOLDS_SCHEMAS else _NO_DEFINITIONS
-        return self.say(node, prose.phrase(keyword, holder or node, definitions))
+        if keyword not in HOLDS_SCHEMAS:
+            return self.say(node, prose.phrase(keyword, holder or node, _NO_DEFINITIONS))
+        self.read_below({keyword: (holder or node)[keyword]})
+        return self.say(node, prose.phrase(keyword, holder or node, self.definitions))
 
     def say(self, node: Object, phrase: str | None) -> bool:
         if not phrase or not self.options.hints:
             return False
-        if self.site.position == "root" and self.target.refusals("description", self.site):
+        if self.target.drops_root_description and self.site.position == "root":
             return False
         prose.add_hint(node, phrase)
         return True

@@ -18,7 +18,16 @@ from schemalint.errors import InvalidArguments, InvalidSchema, LimitExceeded
 from schemalint.findings import Finding, Path
 from schemalint.schema.document import Document
 from schemalint.schema.pointers import to_accessor
-from schemalint.schema.values import MAX_DEPTH, Json, Object, from_text, is_json, to_plain, too_deep
+from schemalint.schema.values import (
+    MAX_DEPTH,
+    MAX_NODES,
+    Json,
+    Object,
+    from_text,
+    is_json,
+    to_plain,
+    too_deep,
+)
 from schemalint.targets.catalog import BUILT_IN, Model
 from schemalint.targets.target import Target
 
@@ -44,7 +53,7 @@ class Transformed:
     @cached_property
     def _analysis(self) -> tuple[Document, Fitted]:
         """The same rewrite once more, with its reasons. Most tools of a request are never asked for them."""
-        document = _read(loads(self._snapshot), self._target, self._options)
+        document = _read(loads(self._snapshot), self._target, self._options, True)
         return document, fit(document, self._target, self._options, logs=True)
 
     @cached_property
@@ -158,20 +167,24 @@ def transform(schema: Json, model: Model, **options: Unpack[Given]) -> Transform
     return transform_for(compiled, schema, options_from(options) if options else DEFAULTS)
 
 
-Compiled = tuple[Target, Plans, int, int]
-"""A target, the plans for its root, and the size and depth below which it has no limit to check."""
+Compiled = tuple[Target, Plans, limits.Headroom | None]
+"""A target, the plans for its root, and its headroom if it has limits."""
 _BY_NAME: dict[str, Compiled] = {}
 
 
 def compile_target(target: Target) -> Compiled:
     if "compiled" not in target.plans:
-        target.plans["compiled"] = (target, plans_for(target, "root", True), *limits.safe_bounds(target))
+        target.plans["compiled"] = (
+            target,
+            plans_for(target, "root", True),
+            limits.headroom(target) if target.limits else None,
+        )
     compiled: Compiled = target.plans["compiled"]
     return compiled
 
 
 def transform_for(compiled: Compiled, schema: Json, options: Options) -> Transformed:
-    target, plans, safe_size, safe_depth = compiled
+    target, plans, headroom = compiled
     try:
         snapshot = dumps(schema)  # the caller may change its schema before a call comes back
     except ValueError:
@@ -179,13 +192,14 @@ def transform_for(compiled: Compiled, schema: Json, options: Options) -> Transfo
     walk = Rewrite(target, options)
     try:
         out, effects = walk.visit(schema, plans)[0], walk.effects
-        may_exceed = len(snapshot) > safe_size or walk.deepest > safe_depth
-        if type(out) is not dict or (may_exceed and limits.excesses(out, target)):
+        if type(out) is not dict or (
+            headroom and walk.is_beyond(headroom, snapshot) and limits.excesses(out, target)
+        ):
             raise Unread
         if effects and "$schema" in out:
             drop_older_draft(out)
-    except (Unread, Overflow, RecursionError):
-        out, _, effects, _ = fit(_read(schema, target, options), target, options, logs=False)
+    except (Unread, Overflow, RecursionError, TypeError):  # a check may trip on a name that is not a string
+        out, _, effects, _ = fit(_read(schema, target, options, False), target, options, logs=False)
     result = Transformed()
     result.schema = out
     result._target = target
@@ -195,14 +209,14 @@ def transform_for(compiled: Compiled, schema: Json, options: Options) -> Transfo
     return result
 
 
-def _read(schema: Json, target: Target, options: Options) -> Document:
+def _read(schema: Json, target: Target, options: Options, keeps_places: bool) -> Document:
     is_tool = isinstance(schema, dict) and "properties" not in schema and _is_tool(schema)
     if is_tool or isinstance(schema, list):
         raise InvalidSchema(
             "`transform` takes one schema. For a tool, a list of tools or a request, use `prepare`."
         )
     try:
-        return Document(schema, options.protobuf or target.is_protobuf, options.files)
+        return Document(schema, options.protobuf or target.is_protobuf, options.files, keeps_places)
     except RecursionError:
         raise too_deep() from None
 

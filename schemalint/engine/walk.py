@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from schemalint.schema.document import Document
-from schemalint.schema.keywords import HOLDS_SCHEMAS
 from schemalint.schema.merging import Definitions
 from schemalint.schema.values import Object
 from schemalint.targets.target import Target
@@ -29,13 +28,6 @@ class Walk:
         if self.document is None:
             raise Unread
         return self.document
-
-    def read_below(self, node: Object) -> None:
-        """For whoever looks into a node's subschemas, which the walk has not checked yet."""
-        if self.document is None and any(
-            type(node[k]) is not bool and node[k] for k in HOLDS_SCHEMAS & node.keys()
-        ):
-            raise Unread
 
     @property
     def definitions(self) -> Definitions:

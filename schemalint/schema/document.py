@@ -31,6 +31,7 @@ from schemalint.schema.values import Json, Object, Schema, show, unused_name
 PREFIX = "#/$defs/"
 _FOR_REFERENCES_ONLY = IDENTIFIERS | DEFINITIONS
 _NEEDS_CARE = _FOR_REFERENCES_ONLY | REFERENCES | {"$schema", "id", "ref", "discriminator"}
+_NEEDS_WORK = _NEEDS_CARE | HOLDS_SCHEMAS | drafts.MAY_NEED_UPGRADE
 
 
 def protobuf_reference(node: Object) -> str | None:
@@ -42,10 +43,14 @@ def protobuf_reference(node: Object) -> str | None:
 class Document:
     """`written` is the schema in its own draft, repaired. `root` and `definitions` are its canonical form.
 
-    In canonical form every `$ref` is a key of `definitions`, and no identifiers are left.
+    In canonical form every `$ref` is a key of `definitions`, and no identifiers are left. Its nodes
+    know where they were written, unless `keeps_places` is false, which is faster.
     """
 
-    def __init__(self, schema: Json, protobuf: bool = False, files: Files | None = None) -> None:
+    def __init__(
+        self, schema: Json, protobuf: bool = False, files: Files | None = None, keeps_places: bool = True
+    ) -> None:
+        self._keeps_places = keeps_places
         self.original = schema
         self.declared_draft = drafts.draft_named(schema.get("$schema")) if isinstance(schema, dict) else None
         self._repairer = Repairer(self.declared_draft, protobuf)
@@ -60,8 +65,9 @@ class Document:
         self._references = References(
             self.written, draft, files, self._repair_other_file, self._repairer.has_embedded_ids
         )
-        self._twins: dict[int, Node] = {}
+        self._twins: dict[int, Object] = {}
         self._names: dict[Hashable, str] = {}
+        self._paths: dict[str, Path] = {}
         self._resolved: dict[str, str] = {}
         self._pending: deque[tuple[str, Schema, Path, Scope, int]] = deque()
         self._graph: dict[str, dict[str, None]] = {}
@@ -90,8 +96,9 @@ class Document:
         """The nearest place to `path` that exists in the author's own schema."""
         return to_pointer(reach(self.original, self._repairer.written_path(self.written, path))[0])
 
-    def read_unused_definitions(self) -> None:
-        """Convert the definitions that nothing refers to, whose faults matter to a linter alone."""
+    def read_unused_definitions(self) -> bool:
+        """Convert the definitions that nothing refers to, whose faults matter to a linter alone. True if any."""
+        known = len(self._twins)
         while self._containers:
             path, container, scope, draft = self._containers.pop()
             for name, definition in container.items():
@@ -99,6 +106,7 @@ class Document:
                     self._uses = {}
                     self._convert(definition, (*path, name), scope, draft)
                     self._convert_pending()
+        return len(self._twins) > known
 
     @cached_property
     def overlap(self) -> Overlap:
@@ -168,7 +176,10 @@ class Document:
     ) -> Schema:
         if isinstance(written, bool):
             return written
-        node = self._twins[id(written)] = placed(written, path)
+        if _NEEDS_WORK.isdisjoint(written):
+            twin = self._twins[id(written)] = placed(written, path) if self._keeps_places else written
+            return twin
+        node = placed(written, path)
         needs_care = not _NEEDS_CARE.isdisjoint(written)
         if needs_care and ("$id" in written or (draft == 4 and isinstance(written.get("id"), str))):
             draft = drafts.draft_named(written.get("$schema")) or draft
@@ -180,7 +191,9 @@ class Document:
         if not HOLDS_SCHEMAS.isdisjoint(node):
 
             def convert_child(steps: Path, child: Schema) -> Schema:
-                return self._convert(child, node.where(steps[:1]) + steps[1:], scope, draft)
+                return self._convert(
+                    child, node.where(steps[:1]) + steps[1:] if node.moved else path + steps, scope, draft
+                )
 
             for keyword, value in node.items():
                 if keyword in HOLDS_SCHEMAS:
@@ -189,7 +202,8 @@ class Document:
             node["$ref"] = references[0]
             if references[1:]:
                 node["allOf"] = [*node.get("allOf", ()), *({"$ref": other} for other in references[1:])]
-        return node
+        twin = self._twins[id(written)] = node if self._keeps_places else dict(node)
+        return twin
 
     def _take_references(self, node: Node, scope: Scope, draft: int) -> list[str]:
         """Strip a node of all that serves references, and return its own in canonical form."""
@@ -255,6 +269,7 @@ class Document:
         name = PREFIX + re.sub(r"[^A-Za-z0-9_.-]+", "_", label or "_")
         name = self._names[key] = unused_name(name, self.definitions)
         self.definitions[name] = True
+        self._paths[name] = path
         self._pending.append((name, schema, path, found.scope, draft))
         return name
 
@@ -284,11 +299,11 @@ class Document:
         looping = graphs.on_cycles(graph)
         if first := next((name for name in self.definitions if name in looping), None):
             node = self.definitions[first]
-            assert isinstance(node, Node)
+            path = self._paths[first] + ("$ref",) * (isinstance(node, dict) and "$ref" in node)
             message = (
                 "This schema refers to itself without stepping into a property or an item, so it never ends."
             )
-            self._flaw("reference-loop", node.where(("$ref",) * ("$ref" in node)), message, None)
+            self._flaw("reference-loop", path, message, None)
 
     def _flaw(self, rule: str, path: Path, message: str, remedy: str | None, is_error: bool = True) -> None:
         written = self._repairer.written_path(self.written, path)

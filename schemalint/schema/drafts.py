@@ -34,7 +34,8 @@ _UNKNOWN_TO = {
 DRAFT_DEPENDENT = _UNKNOWN_TO[4] | words("nullable dependencies additionalItems")
 """Keywords that cannot be read without knowing the draft."""
 EXCLUSIVE = {"exclusiveMinimum": "minimum", "exclusiveMaximum": "maximum"}
-_MAY_NEED_UPGRADE = DRAFT_DEPENDENT | {"$ref", "items", *EXCLUSIVE}
+_RESPELT = words("nullable dependencies additionalItems").union(EXCLUSIVE)
+MAY_NEED_UPGRADE = DRAFT_DEPENDENT | {"$ref", "items", *EXCLUSIVE}
 
 
 def draft_named(address: Json) -> int | None:
@@ -58,9 +59,13 @@ def allows_older_spelling(keyword: str, draft: int) -> bool:
 
 def upgrade(node: Node, draft: int) -> list[tuple[str, str]]:
     """Respell a node in place. Returns each keyword touched, with what was done to it."""
-    if _MAY_NEED_UPGRADE.isdisjoint(node):
+    if _RESPELT.isdisjoint(node) and type(node.get("items")) is not list and _reads_all(node, draft):
         return []
     return [*_drop_unread(node, draft), *_respell(node), *_read_nullable(node)]
+
+
+def _reads_all(node: Node, draft: int) -> bool:
+    return _UNKNOWN_TO[draft].isdisjoint(node) and (draft >= 2019 or "$ref" not in node or len(node) == 1)
 
 
 def _drop_unread(node: Node, draft: int) -> Iterator[tuple[str, str]]:

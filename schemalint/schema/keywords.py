@@ -68,7 +68,7 @@ def _is_names(value: Json) -> bool:
     for name in value:
         if type(name) is not str:
             return False
-    return len(value) < 2 or len(set(value)) == len(value)
+    return len(value) < 2 or len({*value}) == len(value)
 
 
 def _is_map(value: Json) -> bool:
@@ -132,20 +132,23 @@ SHAPES = {keyword: shape for keywords, shape in _SHAPES.items() for keyword in s
 STANDARD = frozenset(SHAPES) | IDENTIFIERS
 
 
-def subschemas(node: Object) -> Iterator[tuple[Path, Schema]]:
-    """The direct subschemas of a well-formed node of any draft, each with the steps that lead to it."""
-    for keyword, value in node.items():
+def subschemas(node: Object) -> list[tuple[Path, Schema]]:
+    """The direct subschemas of a node of any draft, each with the steps that lead to it."""
+    found: list[tuple[Path, Schema]] = []
+    for keyword in node:
         if keyword not in HOLDS_SCHEMAS:
             continue
-        if isinstance(value, list):
-            for index, child in enumerate(value):
-                yield (keyword, index), child
-        elif keyword in HOLDS_MAP:
+        value = node[keyword]
+        if keyword in HOLDS_MAP:
             for name, child in value.items():
-                if not isinstance(child, list):
-                    yield (keyword, name), child
+                if keyword != "dependencies" or not isinstance(child, list):
+                    found.append(((keyword, name), child))
+        elif isinstance(value, list):
+            for index, child in enumerate(value):
+                found.append(((keyword, index), child))
         else:
-            yield (keyword,), value
+            found.append(((keyword,), value))
+    return found
 
 
 def map_subschemas(keyword: str, value: Json, change: Callable[[Path, Schema], Schema]) -> Json:
@@ -203,9 +206,13 @@ def annotations_of(node: Object) -> Object:
 
 def is_inert(keyword: str, node: Object) -> bool:
     """Whether a constraint, with the value and the neighbours that it has, rules nothing out."""
-    value, types = node[keyword], declared_types(node)
-    if keyword in TYPE_SPECIFIC and types and not any(keyword in BY_TYPE[name] for name in types):
-        return True
+    value, kind = node[keyword], node.get("type")
+    if kind and keyword in TYPE_SPECIFIC:
+        applies = (
+            keyword in BY_TYPE[kind] if type(kind) is str else any(keyword in BY_TYPE[name] for name in kind)
+        )
+        if not applies:
+            return True
     match keyword:
         case "minLength" | "minItems" | "minProperties" | "uniqueItems" | "required" | "properties":
             return not value

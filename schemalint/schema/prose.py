@@ -28,6 +28,11 @@ _PHRASES = {
     "contentEncoding": "encoding: {}",
     "contentMediaType": "media type: {}",
 }
+_TEMPLATES = {
+    keyword: (before, after.replace("{s}", "") if slot else None, after.replace("{s}", "s"))
+    for keyword, text in _PHRASES.items()
+    for before, slot, after in [text.partition("{}")]
+}
 
 
 def add_hint(node: Object, phrase: str | None) -> None:
@@ -36,10 +41,10 @@ def add_hint(node: Object, phrase: str | None) -> None:
         return
     if len(phrase) > _MAX_HINT and not phrase.startswith(("one of", "matching")):
         phrase = phrase[:_MAX_HINT].rpartition(" ")[0] + " .."
-    full_stop = "" if phrase[0] == "m" and "regex" in phrase else "."  # it would read as part of a pattern
-    sentence = f"{phrase[0].upper()}{phrase[1:]}{full_stop}"
-    description = node.get("description", "").rstrip()
-    if not description:
+    first = phrase[0]
+    full_stop = "" if first == "m" and "regex" in phrase else "."  # it would read as part of a pattern
+    sentence = f"{first.upper()}{phrase[1:]}{full_stop}"
+    if "description" not in node or not (description := node["description"].rstrip()):
         node["description"] = sentence
     elif sentence not in description:
         node["description"] = f"{description}{' ' if description[-1] in '.!?:;$' else '. '}{sentence}"
@@ -56,7 +61,8 @@ def phrase(keyword: str, node: Object, definitions: Definitions, depth: int = 0)
     if keyword == "default":
         return None if value is None else f"default: {show(value, 200)}"
     if keyword in _PHRASES:
-        return _PHRASES[keyword].format(value, s="" if value == 1 else "s")
+        before, after, plural = _TEMPLATES[keyword]
+        return before if after is None else f"{before}{value}{after if value == 1 else plural}"
     return _compound_phrase(keyword, node, definitions, depth)
 
 

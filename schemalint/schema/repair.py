@@ -18,7 +18,9 @@ from schemalint.schema.keywords import (
     SHAPES,
     STANDARD,
     TEXT,
+    TYPES,
     map_subschemas,
+    subschemas,
 )
 from schemalint.schema.spelling import ANY_TYPE, TYPE_MEANT, keyword_meant
 from schemalint.schema.values import (
@@ -34,6 +36,7 @@ from schemalint.schema.values import (
     too_large,
 )
 
+_TEXTS = frozenset(keyword for keyword, shape in SHAPES.items() if shape is TEXT)
 _REMOVE = object()
 _NO_REPAIR = object()
 
@@ -106,33 +109,32 @@ class Repairer:
                 return schema
         node: Object = schema
         renamed: dict[str, Path] = {}
+        holds_schemas = False
         for keyword, value in node.items():
-            shape = SHAPES.get(keyword)
-            if shape is None or not shape.fits(value):
+            if type(value) is str and (keyword in _TEXTS or (keyword == "type" and value in TYPES)):
+                continue
+            if keyword not in SHAPES or not SHAPES[keyword].fits(value):
                 node = self._mend_keywords(node, path, renamed)
+                holds_schemas = True
                 break
-        if "properties" in node:
-            node = self._mend_properties(node, path, renamed)
+            holds_schemas = holds_schemas or keyword in HOLDS_SCHEMAS
         if depth and ("$id" in node or ("id" in node and self._draft == 4)):
             self.has_embedded_ids = True
-        if not HOLDS_SCHEMAS.isdisjoint(node):
-            node = self._repair_children(node, path, depth, renamed)
-        for keyword, steps in renamed.items():
-            self._written_as[id(node), keyword] = steps
+        if holds_schemas:
+            node = self._mend_properties(node, path, renamed) if "properties" in node else node
+            node = self._repair_children(node, path, depth + 1, renamed)
+            for keyword, steps in renamed.items():
+                self._written_as[id(node), keyword] = steps
         return node
 
     def _repair_children(self, node: Object, path: Path, depth: int, renamed: dict[str, Path]) -> Object:
-        changed = False
-
-        def repair_child(steps: Path, child: Json) -> Schema:
-            nonlocal changed
-            written = renamed[str(steps[0])] + steps[1:] if steps[0] in renamed else steps
-            repaired = self.repair(child, path + written, depth + 1)
-            changed = changed or repaired is not child
-            return repaired
-
-        children = {k: map_subschemas(k, v, repair_child) for k, v in node.items() if k in HOLDS_SCHEMAS}
-        return node | children if changed else node
+        repaired: dict[Path, Schema] = {}
+        for steps, child in subschemas(node):
+            written = renamed[str(steps[0])] + steps[1:] if renamed and steps[0] in renamed else steps
+            if (mended := self.repair(child, path + written, depth)) is not child:
+                repaired[steps] = mended
+        changed = {str(steps[0]) for steps in repaired}
+        return node | {k: map_subschemas(k, node[k], repaired.get) for k in changed} if changed else node
 
     def _as_schema(self, value: Json, path: Path) -> Schema:
         plain = to_plain(value)

@@ -23,7 +23,10 @@ class Site(NamedTuple):
     keywords: tuple[str, ...]
 
     def has(self, *keywords: str) -> bool:
-        return any(keyword in self.keywords for keyword in keywords)
+        for keyword in keywords:
+            if keyword in self.keywords:
+                return True
+        return False
 
 
 ABSENT = object()

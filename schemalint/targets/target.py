@@ -62,6 +62,7 @@ class Target:
         self.takes_anchored_patterns = not self.refusals("pattern", _NESTED_STRING) and not any(
             "anchor" in fact.options["features"] for fact in self.all("unsupported-pattern")
         )
+        self.drops_root_description = bool(self.refusals("description", _ROOT))
         self.limits = self.all("size-limit")
 
     def __repr__(self) -> str:
