@@ -9,6 +9,7 @@ import argparse
 import contextlib
 import copy
 import json
+import logging
 import sys
 import tempfile
 from collections import defaultdict
@@ -39,7 +40,7 @@ class Data:
         ]
         # The median by size, among servers of about twenty tools.
         self.twenties = [
-            s[:20] for s in self.servers.values() if len(s) >= 20 and all(map(is_usable, s[:20]))
+            s[:20] for s in self.servers.values() if len({t["name"] for t in s[:20] if is_usable(t)}) == 20
         ]
         self.typical = sorted(self.twenties, key=lambda server: len(json.dumps(server)))[
             len(self.twenties) // 2
@@ -71,6 +72,8 @@ def peers(data):
     from google.genai._transformers import process_schema
     from mcp_schema_normalize import normalize_schema
     from openai.lib._pydantic import _ensure_strict_json_schema
+
+    logging.disable(logging.WARNING)
 
     def openai_sdk(schema):
         schema = copy.deepcopy(schema)  # it changes its input
@@ -237,10 +240,10 @@ def scaling(_):
     }
 
     def row(name, make):
-        jobs = [
-            lambda t=make(size): (schemalint.check(t, SHANNON), schemalint.prepare(t, SHANNON).changes)
-            for size in (300, 3000)
-        ]
+        def job(tools):
+            return lambda: (schemalint.check(tools, SHANNON), schemalint.prepare(tools, SHANNON).changes)
+
+        jobs = [job(make(size)) for size in (300, 3000)]
         small, large = best(*jobs)
         return [name, f"{large / small:.1f}x", f"{peak_memory(jobs[1]) / peak_memory(jobs[0]):.1f}x"]
 

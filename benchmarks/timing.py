@@ -14,6 +14,8 @@ PROGRAMS = Path(sys.executable).parent
 
 def best(*functions, runs=5, clock=time.process_time):
     """The least time of each function, in seconds."""
+    gc.collect()
+    gc.freeze()  # or a long run would pay for collections over the benchmark's own data
     times = [float("inf")] * len(functions)
     for _ in range(runs):
         for index, function in enumerate(functions):

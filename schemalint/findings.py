@@ -54,4 +54,19 @@ class Fault(NamedTuple):
 
     def found(self, target: str, tool: str | None, pointer: str, remedy: str | None = None) -> Finding:
         rule, severity, outcome, keyword, message, _, source = self
-        return Finding(rule, severity, target, tool, pointer, keyword, message, outcome, remedy, source)
+        fields = (
+            rule,
+            severity,
+            target,
+            tool,
+            pointer,
+            keyword,
+            message,
+            outcome,
+            remedy,
+            source,
+            None,
+            None,
+            None,
+        )
+        return tuple.__new__(Finding, fields)  # twice as fast as the constructor, and a check makes many

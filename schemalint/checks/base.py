@@ -60,6 +60,8 @@ class Check:
     """One rule, bound to one fact at one kind of node. The docstring is the rule's documentation."""
 
     name: ClassVar[str]
+    is_universal: ClassVar[bool] = False
+    """Whether it reports even for a target that has no fact about it."""
     is_late: ClassVar[bool] = False
     """Whether the rewrite needs the node's subschemas to be in their final form."""
 
@@ -76,6 +78,11 @@ class Check:
     def fallback(cls, target: Target, site: Site, rewriting: bool) -> Fact | None:
         """A stand-in fact, for a check that also runs where the target states none."""
         return None
+
+    @classmethod
+    def concerns(cls, target: Target, rewriting: bool) -> bool:
+        """Whether the check can apply to a target anywhere. Most do not, and need no planning."""
+        return rewriting or cls.is_universal or bool(target.all(cls.name))
 
     @classmethod
     def planned(cls, target: Target, site: Site, rewriting: bool) -> Iterable[Self]:
@@ -131,6 +138,12 @@ class KeywordCheck(Check):
     @classmethod
     def handles(cls, keyword: str) -> bool:
         return keyword in cls.keywords
+
+    @classmethod
+    def concerns(cls, target: Target, rewriting: bool) -> bool:
+        return rewriting or any(
+            any(map(fact.covers, cls.keywords)) for fact in target.all("unsupported-keyword")
+        )
 
     @classmethod
     def planned(cls, target: Target, site: Site, rewriting: bool) -> Iterable[Self]:

@@ -12,10 +12,13 @@ from schemalint.schema.keywords import DEFINITIONS, HOLDS_SCHEMAS, map_subschema
 from schemalint.schema.node import placed_like
 from schemalint.schema.values import Object, Schema
 from schemalint.targets.facts import Site
+from schemalint.targets.target import Target
 
 if TYPE_CHECKING:
     from schemalint.engine.rewrite import Rewrite
     from schemalint.engine.walk import Walk
+
+_TOPS = ("root", "definition")
 
 
 class InvalidHeader(Check):
@@ -29,16 +32,18 @@ class InvalidHeader(Check):
     name = "invalid-header"
 
     @classmethod
-    def watches(cls, site: Site) -> bool:
-        return site.position in ("root", "definition")
+    def planned(cls, target: Target, site: Site, rewriting: bool) -> Iterable[InvalidHeader]:
+        checks = super().planned(target, site, rewriting)
+        return [check for check in checks if site.position in _TOPS or site.has(check._keyword)]
 
     @property
     def _keyword(self) -> str:
         return str(self.fact.options["keywords"][0])
 
     def find(self, node: Object, walk: Walk) -> dict[Path, str]:
-        walk.read()
-        return dict(self._faults(node, (), set()))
+        if self._keyword in node:
+            walk.read()  # whether it is valid depends on the rest, so it is judged from the top
+        return dict(self._faults(node, (), set())) if walk.document and self.site.position in _TOPS else {}
 
     def _faults(self, node: Object, path: Path, seen: set[str]) -> Iterator[tuple[Path, str]]:
         if self._keyword in node:

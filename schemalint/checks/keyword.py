@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from schemalint.checks.base import SAME, WIDER, Change, KeywordCheck
@@ -10,6 +11,7 @@ from schemalint.schema import prose
 from schemalint.schema.keywords import CONSTRAINTS, HOLDS_SCHEMAS, IN_PLACE, is_inert, words
 from schemalint.schema.values import Object
 from schemalint.targets.facts import Fact
+from schemalint.targets.target import Target
 
 if TYPE_CHECKING:
     from schemalint.engine.rewrite import Rewrite
@@ -57,10 +59,15 @@ class UnsupportedKeyword(KeywordCheck):
     name = "unsupported-keyword"
 
     @classmethod
+    @lru_cache(maxsize=512)
     def handles(cls, keyword: str) -> bool:
         return not any(
             keyword in check.keywords for check in KeywordCheck.__subclasses__() if check is not cls
         )
+
+    @classmethod
+    def concerns(cls, target: Target, rewriting: bool) -> bool:
+        return rewriting or bool(target.all(cls.name))
 
     @property
     def only_discards(self) -> bool:

@@ -31,6 +31,7 @@ class UndeclaredRequired(Check):
     """
 
     name = "undeclared-required"
+    is_universal = True
 
     @classmethod
     def watches(cls, site: Site) -> bool:

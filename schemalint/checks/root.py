@@ -43,6 +43,7 @@ class RootType(Check):
     """
 
     name = "root-type"
+    is_universal = True
 
     @classmethod
     def watches(cls, site: Site) -> bool:

@@ -76,11 +76,8 @@ class Found(NamedTuple):
 
     @property
     def neighbours(self) -> Files | None:
-        return (
-            files.neighbours_of(self.source.name)
-            if "$ref" in self.source.text and self.source.name != "<stdin>"
-            else None
-        )
+        is_file = self.source.text and self.source.name != "<stdin>"
+        return files.neighbours_of(self.source.name) if is_file else None
 
 
 class Inputs:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -74,9 +74,9 @@ class Plan:
         "texts",
     )
 
-    def __init__(self, target: Target, site: Site, rewriting: bool) -> None:
+    def __init__(self, target: Target, site: Site, rewriting: bool, kinds: Sequence[type[Check]]) -> None:
         self.site = site
-        checks = [check for each in CHECKS for check in each.planned(target, site, rewriting)]
+        checks = [check for each in kinds for check in each.planned(target, site, rewriting)]
         discarding = [
             c for c in checks if rewriting and isinstance(c, UnsupportedKeyword) and c.only_discards
         ]
@@ -127,11 +127,12 @@ class Plan:
 class Plans:
     """The plans for one position."""
 
-    __slots__ = ("_rewriting", "_target", "boolean_checks", "compiled", "position")
+    __slots__ = ("_kinds", "_rewriting", "_target", "boolean_checks", "compiled", "position")
 
     def __init__(self, target: Target, position: Position, rewriting: bool) -> None:
         self._target = target
         self._rewriting = rewriting
+        self._kinds = [kind for kind in CHECKS if kind.concerns(target, rewriting)]
         self.position = position
         self.compiled: dict[tuple[str, ...], dict[Any, Plan]] = {}
         """By a node's keywords, then by its type."""
@@ -150,7 +151,9 @@ class Plans:
             self.compiled.clear()
         by_type, key = self.compiled.setdefault(keywords, {}), tuple(kind) if type(kind) is list else kind
         if key not in by_type:
-            by_type[key] = Plan(self._target, _site(self.position, kind, keywords), self._rewriting)
+            by_type[key] = Plan(
+                self._target, _site(self.position, kind, keywords), self._rewriting, self._kinds
+            )
         return by_type[key]
 
 

@@ -20,7 +20,6 @@ from schemalint.schema.document import Document
 from schemalint.schema.pointers import to_accessor
 from schemalint.schema.values import (
     MAX_DEPTH,
-    MAX_NODES,
     Json,
     Object,
     from_text,

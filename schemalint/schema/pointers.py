@@ -9,7 +9,9 @@ from schemalint.schema.values import Json, show
 def to_pointer(path: Path) -> str:
     pointer = ""
     for step in path:
-        pointer += "/" + str(step).replace("~", "~0").replace("/", "~1")
+        if type(step) is str and ("~" in step or "/" in step):
+            step = step.replace("~", "~0").replace("/", "~1")
+        pointer = f"{pointer}/{step}"
     return pointer
 
 

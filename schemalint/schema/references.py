@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
-from urllib.parse import unquote
 
 from schemalint.findings import Path
 from schemalint.schema import drafts
@@ -22,9 +21,9 @@ Scope = Any
 
 
 class Files(NamedTuple):
-    """Lets references reach other files. `load` raises LookupError, with the reason, for the rest."""
+    """Lets references reach other files than the one at `path`. `load` raises LookupError, with the reason, for the rest."""
 
-    base_uri: str
+    path: str
     load: Callable[[str], Json]
 
 
@@ -33,6 +32,14 @@ class Resolved(NamedTuple):
     path: Path | None
     """None when the contents lie in another document."""
     scope: Scope
+
+
+def _unquoted(text: str) -> str:
+    if "%" not in text:
+        return text
+    from urllib.parse import unquote
+
+    return unquote(text)
 
 
 class References:
@@ -56,7 +63,7 @@ class References:
         is_pointer = keyword != "$recursiveRef" and (reference == "#" or reference.startswith("#/"))
         if is_pointer and scope is None and not self._embeds_ids:
             # With one base address a pointer needs no registry, which is slow to import.
-            steps = to_steps(unquote(reference[1:]))
+            steps = to_steps(_unquoted(reference[1:]))
             path, contents = reach(self._root, steps)
             if len(path) < len(steps):
                 raise LookupError("points to nothing")
@@ -78,7 +85,7 @@ class References:
 
     def only_definition_named(self, reference: str) -> Resolved | None:
         """The definition that a dangling pointer names, if the schema has just one of that name."""
-        matches = self._definitions.get(unquote(reference).rpartition("/")[2], [])
+        matches = self._definitions.get(_unquoted(reference).rpartition("/")[2], [])
         if len(matches) != 1 or not reference.startswith("#/") or not isinstance(matches[0], dict):
             return None
         return Resolved(matches[0], self._paths[id(matches[0])], None)
@@ -138,10 +145,16 @@ class References:
 
     @cached_property
     def _resolver(self) -> Resolver[Any]:
+        import pathlib
+
         from referencing import Registry
 
         root = self._specification.create_resource(self._root)
-        base = self._files.base_uri if self._files else "https://schemalint.invalid/schema"
+        base = (
+            pathlib.Path(self._files.path).absolute().as_uri()
+            if self._files
+            else "https://schemalint.invalid/schema"
+        )
         registry: Registry[Any] = Registry(retrieve=self._retrieve)  # type: ignore[call-arg]
         resolver: Resolver[Any] = registry.with_resource(base, root).crawl().resolver(base)
         return resolver.in_subresource(root)

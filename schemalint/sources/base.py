@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from functools import cached_property
+from itertools import accumulate
 
 from schemalint.errors import InvalidInput
 from schemalint.findings import Finding, Path
@@ -50,10 +51,9 @@ class Source:
 
     @cached_property
     def _line_starts(self) -> list[int]:
-        return [
-            0,
-            *(match.end() for match in re.finditer(r"\r\n?|\n" if "\r" in self.text else r"\n", self.text)),
-        ]
+        if "\r" in self.text:
+            return [0, *(match.end() for match in re.finditer(r"\r\n?|\n", self.text))]
+        return [0, *accumulate(len(line) + 1 for line in self.text.split("\n")[:-1])]
 
     def position_of(self, offset: int) -> tuple[int, int]:
         line = bisect_right(self._line_starts, offset)

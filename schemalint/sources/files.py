@@ -99,10 +99,11 @@ def project_of(path: str) -> str:
 
 def neighbours_of(path: str) -> Files:
     """Lets a schema in this file refer to others, inside its project only."""
-    from urllib.parse import quote, unquote, urlsplit
 
     @cache
     def load(address: str) -> Json:
+        from urllib.parse import unquote, urlsplit
+
         parts = urlsplit(address)
         wanted = unquote(parts.path)
         wanted = os.path.realpath(wanted[1:] if os.name == "nt" else wanted)
@@ -116,7 +117,7 @@ def neighbours_of(path: str) -> Files:
             raise LookupError("does not hold a schema")
         return documents[0]
 
-    return Files("file:///" + quote(os.path.abspath(path).replace(os.sep, "/").lstrip("/"), safe="/:"), load)
+    return Files(path, load)
 
 
 def _is_inside(path: str, folder: str) -> bool:

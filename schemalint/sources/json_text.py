@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator
+from itertools import count
 from typing import NamedTuple
 
 from schemalint.findings import Path
@@ -39,7 +40,7 @@ class JsonSource(Source):
         self.plain = text
         self.spans: list[Span] = []
         self._has_repeats = False
-        self._members: dict[int, dict[str | int, Span]] = {}
+        self._indexes: dict[int, tuple[dict[str, tuple[int, int]], Iterator[tuple[str | int, int, int]]]] = {}
         try:
             try:
                 self._parse()
@@ -78,38 +79,44 @@ class JsonSource(Source):
             offset = end
 
     def members(self, container: Span) -> dict[str | int, Span]:
-        """Only the containers on the way to a finding are ever indexed."""
-        if container.start not in self._members:
-            text, offset, is_object = self.plain, container.start + 1, self.plain[container.start] == "{"
-            members = self._members[container.start] = {}
-            while text[container.start] in "{[":
-                before = (_BEFORE_MEMBER if is_object else _BEFORE_ITEM)(text, offset)
-                assert before is not None
-                start = before.end()
-                if text[start] in "}]":
-                    break
-                offset = _skip(text, start)[1]
-                if is_object:
-                    key = before[1]
-                    members[json.loads(key) if "\\" in key else key[1:-1]] = Span(
-                        before.start(1), start, offset
-                    )
-                else:
-                    members[len(members)] = Span(start, start, offset)
-        return self._members[container.start]
+        found = {step: (key, start) for step, key, start in self._scan(container.start)}
+        return {step: Span(key, start, _skip(self.plain, start)[1]) for step, (key, start) in found.items()}
 
     def span(self, document: int, path: Path) -> Span:
-        span = self.spans[document]
-        for step in path:
-            members = self.members(span)
-            inner = members.get(step) or (members.get(int(step)) if str(step).isdecimal() else None)
-            if inner is None:
-                break
-            span = inner
-        return span
+        key, start = self._find(document, path)
+        return Span(key, start, _skip(self.plain, start)[1])
 
     def locate(self, document: int, path: Path) -> tuple[int, int]:
-        return self.position_of(self.span(document, path).key)
+        return self.position_of(self._find(document, path)[0])
+
+    def _find(self, document: int, path: Path) -> tuple[int, int]:
+        """Only the containers on the way are indexed, and each only as far as need be."""
+        place = self.spans[document][:2]
+        for step in map(str, path):
+            if place[1] not in self._indexes:
+                self._indexes[place[1]] = {}, self._scan(place[1])
+            known, rest = self._indexes[place[1]]
+            while step not in known:
+                if (member := next(rest, None)) is None:
+                    return place
+                known[str(member[0])] = member[1:]
+            place = known[step]
+        return place
+
+    def _scan(self, container: int) -> Iterator[tuple[str | int, int, int]]:
+        """Each member's step, and the offsets of its key and its value."""
+        text, offset, opener = self.plain, container + 1, self.plain[container]
+        for index in count() if opener in "{[" else ():
+            before = (_BEFORE_MEMBER if opener == "{" else _BEFORE_ITEM)(text, offset)
+            assert before is not None
+            start = before.end()
+            if text[start] in "}]":
+                return
+            if opener == "{":
+                yield json.loads(before[1]) if "\\" in before[1] else before[1][1:-1], before.start(1), start
+            else:
+                yield index, start, start
+            offset = _skip(text, start)[1]
 
     def _object(self, pairs: list[tuple[str, Json]]) -> Object:
         result = dict(pairs)

@@ -30,6 +30,7 @@ class Site(NamedTuple):
 
 
 ABSENT = object()
+_PLACE_SELECTORS = frozenset({"at", "on", "beside", "unless", "members"})
 
 
 def _is_int64(value: Json) -> bool:
@@ -83,6 +84,8 @@ class Fact:
         return self.options.get(option, default)
 
     def applies_at(self, site: Site) -> bool:
+        if _PLACE_SELECTORS.isdisjoint(self.options):
+            return site.position != "opaque"
         at, on = self.get("at"), self.get("on")
         return (
             site.position != "opaque"

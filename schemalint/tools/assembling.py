@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 from schemalint.errors import InvalidSchema
 from schemalint.findings import Finding, Path
 from schemalint.schema.values import Json
 from schemalint.tools import rules
-from schemalint.tools.choices import choices_in
 from schemalint.tools.editing import Editor
 from schemalint.tools.envelopes import DECLARATIONS, read_tool
 from schemalint.tools.preparing import Preparation
@@ -20,7 +20,8 @@ _GONE = object()
 def apply_request_rules(preparation: Preparation) -> list[Finding]:
     """Returns what makes the request unusable, whichever tools are set aside."""
     found, target, settings = preparation.found, preparation.target, preparation.settings
-    if endpoints := rules.endpoints_of(found, settings.endpoint):
+    endpoints = rules.endpoints_of(found, settings.endpoint)
+    if endpoints and not preparation.envelopes.issubset(endpoints):
         _refuse_other_spellings(preparation, endpoints)
     fatal = []
     for fault in rules.request_faults(found, target):
@@ -44,7 +45,7 @@ def apply_request_rules(preparation: Preparation) -> list[Finding]:
             for tool, _ in preparation.unusable
             if all(r.tool.name != tool.name for r in preparation.ready)
         ]
-        for path, name in (each for choice in choices_in(found.request) for each in choice.names):
+        for path, name in (each for choice in found.choices for each in choice.names):
             if name in lost:
                 fault = rules.malformed(
                     "tool_choice", f"{name} is chosen but unusable.", path, "unknown-tool-choice"
@@ -53,7 +54,7 @@ def apply_request_rules(preparation: Preparation) -> list[Finding]:
     return fatal
 
 
-def _refuse_other_spellings(preparation: Preparation, endpoints: Any) -> None:
+def _refuse_other_spellings(preparation: Preparation, endpoints: Sequence[str]) -> None:
     for ready in [r for r in preparation.ready if preparation.envelope_of(r.tool) not in endpoints]:
         for fault in rules.envelope_faults(ready.tool, ready.target, endpoints):
             if fault.rule == "wrong-endpoint":
@@ -71,28 +72,29 @@ def raise_if_unusable(preparation: Preparation, fatal: list[Finding]) -> None:
 
 def _is_off(preparation: Preparation) -> bool:
     """Whether the request asks for no calls, of a target that would make them anyway."""
-    ignores_none = any(
-        "none" in fact.options["choices"] for fact in preparation.target.all("ignored-tool-choice")
-    )
-    return ignores_none and any(choice.kind == "none" for choice in choices_in(preparation.found.request))
+    for choice in preparation.found.choices:
+        if choice.kind == "none":
+            return any(
+                "none" in fact.options["choices"] for fact in preparation.target.all("ignored-tool-choice")
+            )
+    return False
 
 
 def assemble(preparation: Preparation, editor: Editor) -> list[Any]:
     """Write the tools and the tool choice through the editor. Returns the first list of tools."""
     found = preparation.found
-    holder, path, is_regrouped = None, None, False
+    holder: Any = None
+    path = None
     for ready in preparation.ready:
         tool = ready.tool
         if tool.parent is not path:
             holder, path = editor.at(tool.parent), tool.parent
-        holder[tool.step] = ready.entry  # type: ignore[index]
-        is_regrouped = is_regrouped or (
-            tool.envelope != "chat" and preparation.envelope_of(tool) != tool.envelope
-        )
-    gone = [tool.path for tool, _ in preparation.unusable if preparation.settings.skips]
-    _remove(editor, gone + [path for finding, path in preparation.notes if finding.remedy == _SET_ASIDE])
+        holder[tool.step] = ready.entry
+    if preparation.settings.skips:
+        gone = [tool.path for tool, _ in preparation.unusable]
+        _remove(editor, gone + [path for finding, path in preparation.notes if finding.remedy == _SET_ASIDE])
     lists = [editor.at(path) for path, entries in found.lists if isinstance(entries, list | tuple)]
-    if is_regrouped or preparation.settings.to:
+    if preparation.converts or preparation.settings.to:
         for entries in lists:
             entries[:] = _regrouped(
                 entries, preparation.settings.to or preparation.settings.unsendable_to, preparation
@@ -135,7 +137,7 @@ def _update_request(preparation: Preparation, editor: Editor) -> None:
     found = preparation.found
     request = editor.at(found.path)
     if preparation.renamed:
-        for path, name in (each for choice in choices_in(found.request) for each in choice.names):
+        for path, name in (each for choice in found.choices for each in choice.names):
             if name in preparation.renamed:
                 editor.at(found.path + path[:-1])[path[-1]] = preparation.renamed[name]
     for fact in preparation.target.all("request-strict-flag"):

@@ -6,14 +6,14 @@ from collections.abc import Iterator, Sequence
 
 from schemalint.engine.lint import Subject
 from schemalint.errors import InvalidInput
-from schemalint.findings import Fault, Finding, Path
+from schemalint.findings import Finding, Path
 from schemalint.schema.references import Files
 from schemalint.schema.values import Json, to_plain
 from schemalint.targets.catalog import BUILT_IN, DEFAULT_MODELS, Model, each_model
 from schemalint.targets.target import Target
 from schemalint.tools import rules
 from schemalint.tools.editing import Editor
-from schemalint.tools.envelopes import ENVELOPES, Envelope, Tool, read_tool
+from schemalint.tools.envelopes import ENVELOPES, Envelope, read_tool
 from schemalint.tools.finding import ToolSet, is_request, schema_set, search, tools_given
 
 Located = tuple[Finding, Path]
@@ -70,43 +70,28 @@ def check_set(
     found: ToolSet, targets: Sequence[Target], endpoint: str | None = None, files: Files | None = None
 ) -> Iterator[Located]:
     subjects = [Subject(tool.schema, tool.is_protobuf, files) for tool in found.tools]
-    endpoints = rules.endpoints_of(found, endpoint)
+    endpoints, duplicates = rules.endpoints_of(found, endpoint), rules.duplicates_among(found.tools)
     for target in targets:
         variants = [rules.target_for(tool, target, None, found.request) for tool in found.tools]
         strict = next((variant for variant in variants if variant.is_strict), None)
         budget = rules.StrictBudget(strict or target)
-        names: set[tuple[str | None, str]] = set()
         for tool, subject, variant in zip(found.tools, subjects, variants, strict=True):
-            label = tool.label
             if tool in found.repeats:
                 continue
-            if tool.envelope != "schema":
-                faults = list(_tool_faults(tool, variant, endpoints, names))
-                if strict and not variant.is_strict:
-                    faults += [rules.mixed_strict(tool, fact) for fact in strict.all("mixed-strict")[:1]]
-                yield from ((fault.found(variant.name, label, ""), fault.steps) for fault in faults)
+            faults = [] if tool.envelope == "schema" else rules.tool_faults(tool, variant, endpoints)
+            if tool in duplicates:
+                faults.append(rules.duplicate(tool))
+            if strict and not variant.is_strict:
+                faults += [rules.mixed_strict(tool, fact) for fact in strict.all("mixed-strict")[:1]]
             if tool.schema is not None or tool.envelope == "schema":
-                if findings := subject.findings(variant, label):
-                    path = tool.schema_path
-                    yield from ((finding, path) for finding in findings)
+                for finding in subject.findings(variant, tool.label):
+                    yield finding, tool.schema_path
                 if variant.is_strict and (refusal := budget.refusal(tool, subject.well_formed(variant))):
-                    yield refusal.found(variant.name, label, ""), refusal.steps
+                    faults.append(refusal)
+            for fault in faults:
+                yield fault.found(variant.name, tool.label, ""), fault.steps
         for fault in (*rules.request_faults(found, target), *rules.size_faults(found, target)):
             yield fault.found(target.name, None, ""), fault.steps
-
-
-def _tool_faults(
-    tool: Tool, target: Target, endpoints: Sequence[str], names: set[tuple[str | None, str]]
-) -> Iterator[Fault]:
-    if not isinstance(tool.name, str) or not tool.name:
-        yield rules.unnamed(tool)
-    else:
-        if (key := (tool.namespace, tool.name)) in names:
-            yield rules.duplicate(tool)
-        names.add(key)
-        yield from rules.name_faults(tool, target, tool.envelope)
-    yield from rules.description_faults(tool, target)
-    yield from rules.envelope_faults(tool, target, endpoints)
 
 
 def preview_sets(document: Json, sets: Sequence[ToolSet], targets: Sequence[Target]) -> Json:

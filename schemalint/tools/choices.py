@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from schemalint.findings import Path
+from schemalint.schema.pointers import reach
 from schemalint.schema.values import Json, Object
 
 _PLACES: tuple[tuple[str, ...], ...] = (
@@ -19,6 +20,7 @@ _PLACES: tuple[tuple[str, ...], ...] = (
         for calling in ("functionCallingConfig", "function_calling_config")
     ),
 )
+_OUTERMOST = frozenset(path[0] for path in _PLACES)
 _NAME_LISTS = ("allowedFunctionNames", "allowed_function_names")
 
 
@@ -29,16 +31,14 @@ class Choice(NamedTuple):
     names: list[tuple[Path, str]]
 
 
-def choices_in(request: Object | None) -> Iterator[Choice]:
-    for path in _PLACES if request else ():
-        value: Json = request
-        for step in path:
-            value = value.get(step) if type(value) is dict else None
-            if value is None:
-                break
-        else:
+def choices_in(request: Object) -> list[Choice]:
+    choices = []
+    for path in () if _OUTERMOST.isdisjoint(request) else _PLACES:
+        taken, value = reach(request, path)
+        if taken == path and value is not None:
             names = list(_names(value, path))
-            yield Choice(path, _kind(value, bool(names)), names)
+            choices.append(Choice(path, _kind(value, bool(names)), names))
+    return choices
 
 
 def _kind(value: Json, has_names: bool) -> str:

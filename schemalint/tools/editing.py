@@ -23,4 +23,6 @@ class Editor:
 
 
 def _shallow_copy(container: Json) -> Any:
+    if type(container) is dict or type(container) is list:
+        return container.copy()
     return list(container) if isinstance(container, list | tuple) else dict(as_dict(container))

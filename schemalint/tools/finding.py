@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from schemalint.findings import Path
 from schemalint.schema.spelling import TYPE_MEANT
 from schemalint.schema.values import MAX_DEPTH, Json, Object, too_deep
+from schemalint.tools.choices import choices_in
 from schemalint.tools.envelopes import DECLARATIONS, SCHEMA_FIELDS, Tool, as_dict, bare_schema, read_tool
 
 _REQUEST_KEYS = frozenset({"model", "modelId", "messages", "input", "contents", "tool_choice", "toolConfig"})
@@ -18,11 +19,12 @@ _SETTINGS = ("toolConfig", "config")
 class ToolSet:
     """Tools that are sent together, with the request that holds them if there is one."""
 
-    __slots__ = ("lists", "others", "path", "repeats", "request", "tools")
+    __slots__ = ("choices", "lists", "others", "path", "repeats", "request", "tools")
 
     def __init__(self, path: Path, request: Object | None = None) -> None:
         self.path = path
         self.request = request
+        self.choices = choices_in(request) if request else []
         self.tools: list[Tool] = []
         self.repeats: set[Tool] = set()
         """Tools that were checked in an earlier set."""

@@ -143,8 +143,9 @@ def prepare(
 
     Raises `InvalidSchema`, naming every unusable tool, unless `on_error="skip"` sets those aside.
     """
-    require_envelope("to", to)
-    require_envelope("endpoint", endpoint)
+    if to or endpoint:
+        require_envelope("to", to)
+        require_envelope("endpoint", endpoint)
     if on_error not in ("raise", "skip"):
         raise InvalidInput(f'`on_error` must be "raise" or "skip", not {on_error!r}.')
     given = _as_request_or_list(request)
@@ -167,9 +168,9 @@ def prepare(
 
 
 def _as_request_or_list(value: Any) -> Object | Sequence[Any]:
-    if isinstance(value, list | tuple):
+    if isinstance(value, (list, tuple)):
         return value
-    if isinstance(value, Mapping) and ("model" in value or "tools" in value or not read_tool(value)):
+    if isinstance(value, (dict, Mapping)) and ("model" in value or "tools" in value or not read_tool(value)):
         request = dict(value)
         if hasattr(request.get("config"), "model_fields_set"):
             request["config"] = _fields_of(request["config"])

@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Callable
-from functools import cache
 from typing import NamedTuple
 
 from schemalint.engine.options import DEFAULTS, Options
-from schemalint.engine.transformed import Transformed, compile_target, transform_for
+from schemalint.engine.transformed import compile_target, transform_for
 from schemalint.errors import InvalidSchema, LimitExceeded
 from schemalint.findings import Fault, Finding, Path
 from schemalint.schema.values import Object
@@ -45,11 +42,14 @@ class Ready:
     __slots__ = ("entry", "name", "result", "target", "tool")
     entry: Object
 
-    def __init__(self, tool: Tool, target: Target, result: Transformed) -> None:
+    def __init__(self, tool: Tool, target: Target, options: Options) -> None:
         self.tool = tool
         self.target = target
-        self.result = result
         self.name: str = tool.name
+        if tool.envelope == "gemini" and tool.is_protobuf:
+            options = options._replace(protobuf=True)
+        compiled = target.plans.get("compiled") or compile_target(target)
+        self.result = transform_for(compiled, _NO_PARAMETERS if tool.schema is None else tool.schema, options)
 
 
 class Preparation:
@@ -63,6 +63,10 @@ class Preparation:
         """The changes outside the schemas, each with its place in the document."""
         self.renamed: dict[str, str] = {}
         self._is_flagged_on_request = bool(target.all("request-strict-flag"))
+        self._has_description_rules = bool(target.all("tool-description"))
+        self.envelopes: set[str] = set()
+        """Those that the tools are sent in."""
+        self.converts = False
         self._transform_all()
         self._name_all()
         for ready in self.ready:
@@ -85,20 +89,17 @@ class Preparation:
         elif strict is None and self.target.all("mixed-strict"):
             strict = any(tool.body.get("strict") is True for tool in found.tools) or None
         budget: rules.StrictBudget | None = None
-        names = set()
+        duplicates = rules.duplicates_among(found.tools, across_namespaces=bool(self.settings.to))
         for tool in found.tools:
-            if tool.envelope != "schema":
-                if type(tool.name) is not str or not tool.name:
-                    self.refuse(tool, rules.unnamed(tool))
-                    continue
-                key = (tool.namespace, tool.name) if tool.namespace and not self.settings.to else tool.name
-                if key in names:
-                    self.refuse(tool, rules.duplicate(tool))
-                    continue
-                names.add(key)
+            if not (tool.name and type(tool.name) is str) and tool.envelope != "schema":
+                self.refuse(tool, rules.unnamed(tool))
+                continue
+            if duplicates and tool in duplicates:
+                self.refuse(tool, rules.duplicate(tool))
+                continue
             target = rules.target_for(tool, self.target, strict, found.request)
             try:
-                ready = Ready(tool, target, self._transform(tool, target))
+                ready = Ready(tool, target, self.settings.options)
                 if target.is_strict and tool.envelope != "schema":
                     budget = budget or rules.StrictBudget(target)
                     if not self._admit(ready, budget):
@@ -112,14 +113,6 @@ class Preparation:
 
     def _refuse_schema(self, tool: Tool, findings: list[Finding]) -> None:
         self.unusable.append((tool, [finding._replace(tool=tool.label) for finding in findings]))
-
-    def _transform(self, tool: Tool, target: Target) -> Transformed:
-        options = self.settings.options
-        if tool.envelope == "gemini" and tool.is_protobuf:
-            options = options._replace(protobuf=True)
-        return transform_for(
-            compile_target(target), _NO_PARAMETERS if tool.schema is None else tool.schema, options
-        )
 
     def _admit(self, ready: Ready, budget: rules.StrictBudget) -> bool:
         """Keep a tool strict if it can be, and otherwise fall back. False if there is no falling back."""
@@ -137,7 +130,7 @@ class Preparation:
         if lenient.is_strict or lenient.all("mixed-strict") or self._is_flagged_on_request:
             self.refuse(tool, obstacle)
             return False
-        ready.target, ready.result = lenient, self._transform(tool, lenient)
+        ready.target, ready.result = lenient, Ready(tool, lenient, self.settings.options).result
         self.note(obstacle, tool, _NOT_STRICT, "warning")
         return True
 
@@ -145,7 +138,7 @@ class Preparation:
         if not self.ready or self.ready[0].tool.envelope == "schema":
             return
         envelope = self.envelope_of(self.ready[0].tool)
-        is_legal = _name_test(self.target, envelope)
+        is_legal = rules.name_test(self.target, envelope)
         refused = [ready for ready in self.ready if not is_legal(ready.name)]
         if not refused:
             return
@@ -166,12 +159,12 @@ class Preparation:
         if tool.envelope == "schema":
             ready.entry = schema
             return
-        envelope = self.envelope_of(tool)
-        sent = (
-            tool if envelope == tool.envelope else new_tool(envelope, tool.name, tool.body.get("description"))
-        )
+        envelope, sent = self.envelope_of(tool), tool
+        self.envelopes.add(envelope)
+        if envelope != tool.envelope:
+            sent, self.converts = new_tool(envelope, tool.name, tool.body.get("description")), True
         body = sent.body.copy()
-        if "name" in body or self.renamed:
+        if self.renamed:
             body["name"] = ready.name
         if envelope == "gemini":
             field = (
@@ -191,7 +184,7 @@ class Preparation:
             self._spell_strict(body, ready, envelope, is_new=sent is not tool)
         if "input_examples" in body and isinstance(body["input_examples"], list):
             body["input_examples"] = [ready.result.encode(example) for example in body["input_examples"]]
-        if target.all("tool-description"):
+        if self._has_description_rules:
             self._fit_description(body, ready)
         ready.entry = sent.with_body(body)
 
@@ -228,14 +221,6 @@ class Preparation:
                 self.note(fault, ready.tool, "Removed.")
             elif body.get("description"):
                 self.note(fault, ready.tool, "Left as it is: only its author can shorten it.", fault.severity)
-
-
-@cache
-def _name_test(target: Target, envelope: str) -> Callable[[str], object]:
-    patterns = [
-        fact.options["pattern"].replace("(?s)", "") for fact in rules.facts_in(target, "tool-name", envelope)
-    ]
-    return re.compile("".join(rf"(?=(?:{pattern})\Z)" for pattern in patterns), re.DOTALL).match
 
 
 def _as_finding(error: Exception, rule: str, target: Target) -> Finding:

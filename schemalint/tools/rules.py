@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from functools import cache
+import re
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 
 from schemalint.checks.base import fault_from
 from schemalint.checks.limits import compact_size
@@ -13,7 +14,6 @@ from schemalint.schema.keywords import nodes
 from schemalint.schema.values import Json, show
 from schemalint.targets.facts import Fact
 from schemalint.targets.target import Target
-from schemalint.tools.choices import choices_in
 from schemalint.tools.envelopes import NEEDS_SCHEMA, Tool
 from schemalint.tools.finding import ToolSet
 
@@ -40,9 +40,42 @@ def target_for(tool: Tool, target: Target, strict: bool | None, request: Json) -
     return target.variant("protobuf") if tool.envelope == "gemini" and tool.field == "parameters" else target
 
 
-@cache
+@lru_cache(maxsize=256)
 def facts_in(target: Target, check: str, envelope: str) -> list[Fact]:
     return [fact for fact in target.all(check) if envelope in fact.get("envelopes", (envelope,))]
+
+
+@lru_cache(maxsize=256)
+def name_test(target: Target, envelope: str) -> Callable[[str], object]:
+    patterns = [
+        fact.options["pattern"].replace("(?s)", "") for fact in facts_in(target, "tool-name", envelope)
+    ]
+    return re.compile("".join(rf"(?=(?:{pattern})\Z)" for pattern in patterns), re.DOTALL).match
+
+
+def tool_faults(tool: Tool, target: Target, endpoints: Sequence[str]) -> list[Fault]:
+    faults = [*description_faults(tool, target), *envelope_faults(tool, target, endpoints)]
+    if not isinstance(tool.name, str) or not tool.name:
+        return [unnamed(tool), *faults]
+    return (
+        faults
+        if name_test(target, tool.envelope)(tool.name)
+        else [*name_faults(tool, target, tool.envelope), *faults]
+    )
+
+
+def duplicates_among(tools: Sequence[Tool], across_namespaces: bool = False) -> set[Tool]:
+    """The tools whose name an earlier one has."""
+    first: dict[object, Tool] = {}
+    return {
+        tool
+        for tool in tools
+        if type(tool.name) is str
+        and first.setdefault(
+            tool.name if across_namespaces or not tool.namespace else (str(tool.namespace), tool.name), tool
+        )
+        is not tool
+    }
 
 
 def name_faults(tool: Tool, target: Target, envelope: str) -> Iterator[Fault]:
@@ -139,7 +172,7 @@ def request_faults(found: ToolSet, target: Target) -> Iterator[Fault]:
 
 
 def _choice_faults(found: ToolSet, target: Target) -> Iterator[Fault]:
-    for choice in choices_in(found.request):
+    for choice in found.choices:
         keyword = str(choice.path[-1])
         for fact in target.all("ignored-tool-choice"):
             if choice.kind in fact.options["choices"]:
