@@ -1,4 +1,5 @@
 import json
+import subprocess
 from random import Random
 
 import pytest
@@ -130,3 +131,11 @@ def test_a_comment_inside_a_removed_value_is_kept():
     source = JsonSource("t", '{\n  "a": 1,\n  "b": [ // why\n 2]\n}')
     text = edited(source, [(0, (), {"a": 1})])
     assert ("// why" in text, JsonSource("t", text).documents) == (True, [{"a": 1}])
+
+
+def test_the_diff_is_a_patch_that_gives_the_fix(project, cli):
+    text = (CORPUS / "orders.json").read_text()
+    patched, fixed = project("t.json", text), project("u.json", text)
+    subprocess.run(["git", "apply", "-p0"], input=cli(*FIX, "--diff", "t.json").stdout_bytes, check=True)
+    cli(*FIX, "u.json")
+    assert patched.read_text() == fixed.read_text() != text

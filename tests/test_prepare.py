@@ -314,3 +314,14 @@ def test_a_prepared_serves_many_threads():
     calls = [Call(str(n), "find_orders", {"where": {"field": "n", "equals": n}}) for n in range(200)]
     with ThreadPoolExecutor(8) as pool:
         assert list(pool.map(lambda call: prepared.restore(prepared.encode(call)), calls)) == calls
+
+
+def test_geminis_spellings_stay_in_its_envelope():
+    schema = {"type": "OBJECT", "properties": {"a": {"ref": "#/defs/A"}}, "defs": {"A": {"type": "STRING"}}}
+    tools = [{"functionDeclarations": [{"name": "f", "parameters": schema}]}]
+    assert prepare(tools, "vertex").tools == tools
+    assert prepare(tools, "gpt-5", to="chat").tools == [
+        chat("f", obj({"a": {"$ref": "#/$defs/A"}}, **{"$defs": {"A": STRING}}))
+    ]
+    schema |= {"properties": {"a": {"type": "STRING"}}, "defs": {}}
+    assert prepare(tools, "gpt-5", to="chat").tools == [chat("f", obj({"a": STRING}, defs={}))]

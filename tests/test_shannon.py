@@ -140,3 +140,8 @@ def test_a_result_does_not_follow_later_changes_to_its_input_or_output():
     schema["properties"]["a"]["enum"][0] = "y"
     result.schema.clear()
     assert result.restore({"a": "x"}) == {"a": "x"}
+
+
+def test_an_unused_definition_hides_nothing():
+    schema = one(STRING, **{"$defs": {"A": {"$ref": "#/$defs/B"}, "B": {"const": 1}}})
+    assert places(check(schema, MODEL)) == [("unsupported-keyword", "note", "/$defs")]

@@ -218,3 +218,14 @@ def test_a_computed_part_causes_no_false_finding(project, cli):
     )
     output = json.loads(cli("check", "t.py", "-m", "gemini", "--format", "json").stdout)
     assert {finding["rule"] for finding in output["findings"]} == {"not-checked"}
+
+
+def test_code_that_converts_tools_holds_none(project, checked):
+    project("t.py", 'tools = [{"name": t.name, "input_schema": t.schema} for t in given]')
+    assert checked(".")["tools"] == 0
+
+
+def test_a_report_leaves_out_what_it_cannot_see(project, cli):
+    project("t.py", 'T = {"name": "f", "input_schema": make()}')
+    result = cli("report", "t.py")
+    assert (result.exit_code, "Left out f in t.py" in result.stderr) == (2, True)

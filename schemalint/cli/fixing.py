@@ -56,7 +56,7 @@ def fix(source: list[Found], inputs: Inputs, writes: bool) -> tuple[list[Found],
     ):
         raise Unreadable(before.name, "the fixes could not be written into its text; it is unchanged")
     if not writes:
-        output.say(output.diff(before.name, before.text, after.text))
+        output.show_diff(before.name, before.text, after.text)
         return source, True
     files.write_atomically(before.name, files.encoded_like(files.read_bytes(before.name), after.text))
     output.say([f"Fixed {counted(len(replacements), 'tool')} in {printable(before.name)}."], sys.stderr)

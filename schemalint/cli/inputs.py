@@ -13,9 +13,10 @@ from typing import Any, NamedTuple, TypeVar
 import click
 
 from schemalint.cli import config
-from schemalint.cli.output import complain, progress
+from schemalint.cli.output import complain, progress, say
 from schemalint.errors import InvalidInput, LimitExceeded, UnknownModel
 from schemalint.findings import Finding, Path
+from schemalint.reports.run import printable
 from schemalint.schema.pointers import to_steps
 from schemalint.schema.references import Files
 from schemalint.schema.repair import is_parameter_map
@@ -23,6 +24,7 @@ from schemalint.sources import files
 from schemalint.sources.base import MAX_FILE_BYTES, Source, Unreadable
 from schemalint.targets.catalog import DEFAULT_MODELS
 from schemalint.targets.target import Target
+from schemalint.tools.envelopes import Tool
 from schemalint.tools.finding import ToolSet, is_schema, schema_set, search
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -73,6 +75,22 @@ class Found(NamedTuple):
 
     def path_of(self, finding: Finding, start: Path) -> Path:
         return (*start, *to_steps(finding.pointer))
+
+    def whole_tools(self) -> Iterator[Tool]:
+        """For the commands that need all of a schema. Each tool that is passed over is named."""
+        for tool in self.tools.tools:
+            holes = self.source.unchecked(self.document, tool.schema_path)
+            if any(hole[-1] not in ("description", "title") for hole in holes):
+                say(
+                    [
+                        printable(
+                            f"Left out {tool.label} in {self.source.name}: it is computed; use --import."
+                        )
+                    ],
+                    sys.stderr,
+                )
+            elif tool not in self.tools.repeats:
+                yield tool
 
     @property
     def neighbours(self) -> Files | None:

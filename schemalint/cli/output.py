@@ -126,8 +126,7 @@ def progress(items: Sequence[Item], noun: str) -> Iterator[Item]:
         write(b"\r\x1b[K", sys.stderr)
 
 
-def diff(name: str, before: str, after: str) -> list[str]:
-    from difflib import unified_diff
+def show_diff(name: str, before: str, after: str) -> None:
+    from schemalint.reports import diff
 
-    lines = unified_diff(before.splitlines(), after.splitlines(), name, name, lineterm="")
-    return ["\t".join(map(printable, line.split("\t"))) for line in lines]
+    say(diff.render(name, before, after))

@@ -39,7 +39,7 @@ def preview(diff: bool, **given: Any) -> None:
         )
     text = rendered(source, documents)
     if diff:
-        output.say(output.diff(source[0].source.name, rendered(source, {}), text))
+        output.show_diff(source[0].source.name, rendered(source, {}), text)
     else:
         output.deliver(text, None, ())
     if rejections:

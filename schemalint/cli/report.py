@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable
 from typing import Any
 
 import click
@@ -18,14 +18,14 @@ from schemalint.cli.verify import keep_hypothesis_out_of_the_project, verify_too
 from schemalint.engine.lint import Subject
 from schemalint.engine.options import DEFAULTS, Options
 from schemalint.errors import LimitExceeded, UnknownModel
-from schemalint.findings import Finding, Path
+from schemalint.findings import Finding
 from schemalint.reports import html, markdown, matrix_json, matrix_text
 from schemalint.reports.matrix import Cell, Column, Matrix, Row
 from schemalint.reports.run import Run, printable
 from schemalint.sources.base import Unreadable
 from schemalint.targets.target import Target
 from schemalint.tools import rules
-from schemalint.tools.checking import check_set
+from schemalint.tools.checking import Located, check_set
 from schemalint.tools.envelopes import Tool
 from schemalint.tools.finding import ToolSet
 from schemalint.tools.prepared import located_changes
@@ -86,7 +86,7 @@ def _matrix(inputs: Inputs, options: Options, examples: bool) -> Matrix:
         except UnknownModel as error:
             inputs.unreadable.append(Unreadable(found.source.name, str(error)))
     targets = inputs.targets(list(models))
-    tools = [(found, tool) for found in sets for tool in found.tools.tools if tool not in found.tools.repeats]
+    tools = [(found, tool) for found in sets for tool in found.whole_tools()]
     rows = []
     for found, tool in output.progress(tools if targets else [], "tools"):
         try:
@@ -110,14 +110,9 @@ def _cell(found: Found, tool: Tool, target: Target, inputs: Inputs, options: Opt
     options = options._replace(files=found.neighbours)
     variant = rules.target_for(tool, target, None, found.tools.request)
 
-    def shown(findings: Any) -> list[Finding]:
-        located: Iterator[tuple[Finding, Path]] = iter(findings)
-        real = (
-            found.located(f, at)
-            for f, at in located
-            if not found.source.is_artefact(found.document, found.path_of(f, at), f)
-        )
-        return [adjusted for finding in real if (adjusted := inputs.config.applied_to(finding))]
+    def shown(findings: Iterable[Located]) -> list[Finding]:
+        located = (found.located(finding, start) for finding, start in findings)
+        return [adjusted for finding in located if (adjusted := inputs.config.applied_to(finding))]
 
     preparation = Preparation(alone, variant, Settings(options))
     result = preparation.ready[0].result if preparation.ready else None

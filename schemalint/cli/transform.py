@@ -83,11 +83,9 @@ def transform(
     elif destination or not diff:
         output.deliver(text, destination, inputs.names)
     if diff:
-        output.say(output.diff(source[0].source.name, rendered(source, {}), text))
-    output.say(
-        (line for each in job.account(verbose) for line in wrapped(printable(each), output.width())),
-        sys.stderr,
-    )
+        output.show_diff(source[0].source.name, rendered(source, {}), text)
+    lines = [(printable(line.lstrip()), "  " * line.startswith(" ")) for line in job.account(verbose)]
+    output.say((each for text, indent in lines for each in wrapped(text, output.width(), indent)), sys.stderr)
     sys.exit(any(change.severity == "error" for change in job.changes))
 
 
@@ -138,16 +136,15 @@ class _Job:
         counts = Counter(change.severity for change in changes)
         shown = [c for c in changes if verbose or c.severity == "error"]
         shown += [] if verbose else [c for c in changes if c.severity == "warning"][:_LISTED]
-        yield from (f"{place_of(change)}: {change}" for change in shown)
+        for change in shown:
+            subject = " ".join(filter(None, [change.tool, change.pointer]))
+            yield f"{place_of(change)}: {change.severity}[{change.rule}] {subject}"
+            yield f"  {change.message} {change.remedy or ''}".rstrip()
         for tool, parameters in self._reshaped.items():
             yield f"Calls to {tool} need restore, for: {', '.join(parameters)}"
-        parts = [
-            f"{counted(counts['note'], 'change')} that no call depends on or that lose nothing"
-            * bool(counts["note"]),
-            f"{counted(counts['warning'], 'warning')}" * bool(counts["warning"]),
-            f"{counted(counts['error'], 'error')} left" * bool(counts["error"]),
-        ]
-        outcome = ", ".join(filter(None, parts)) or "nothing to change"
+        nouns = {"note": "harmless change", "warning": "warning", "error": "remaining error"}
+        parts = [counted(counts[severity], noun) for severity, noun in nouns.items() if counts[severity]]
+        outcome = ", ".join(parts) or "nothing to change"
         more = " -v lists them all." * (len(shown) < len(changes))
         yield f"Transformed {counted(self._tools, 'tool')} for {', '.join(self._targets)}: {outcome}.{more}"
         if any("reshaping" in (change.remedy or "") for change in changes):

@@ -46,8 +46,7 @@ def verify(style: str, seed: int, calls: int, seconds: float, **given: Any) -> N
     jobs = [
         (found, tool, rules.target_for(tool, target, None, found.tools.request))
         for found in sets
-        for tool in found.tools.tools
-        if tool not in found.tools.repeats
+        for tool in found.whole_tools()
         for target in inputs.targets(inputs.models_for(found.tools)[0])
     ]
     with keep_hypothesis_out_of_the_project(True):

@@ -36,10 +36,11 @@ def fit(document: Document, target: Target, options: Options, logs: bool) -> Fit
     if fatal := [fault for fault, remedy in document.flaws if remedy is None]:
         raise InvalidSchema.of([fault.found(target.name, None, to_pointer(fault.steps)) for fault in fatal])
     flaws = list(document.flaws)
-    is_whole = takes_whole(document, target)
+    is_foreign = document.has_protobuf_references and target.reference_spelling != "ref"
+    is_whole = not is_foreign and takes_whole(document, target)
     document.flaws[:] = flaws  # those of unused definitions do not concern the output
     if is_whole and isinstance(document.original, dict):
-        return Fitted(to_plain(document.original), None, 0, [])
+        return Fitted(to_plain(document.original if target.is_protobuf else document.written), None, 0, [])
     fitted = _Search(document, target, options, logs).run()
     drop_older_draft(fitted.schema, fitted.log)
     return (

@@ -104,7 +104,7 @@ class Lint(Walk):
         for keyword, plans in children:
             value = node[keyword]
             if keyword in gone:
-                # What is dropped cannot be rejected. Definitions still matter, since they get inlined.
+                # What is dropped cannot be rejected. Definitions in use still matter: they get inlined.
                 self._is_sent = False
                 plans = plans if keyword in DEFINITIONS else plans_for(self.target, "opaque", False)
             if keyword in HOLDS_MAP or type(value) is list:
@@ -114,6 +114,8 @@ class Lint(Walk):
                 for step, child in value.items() if keyword in HOLDS_MAP else enumerate(value):
                     if type(step) is not str and keyword == "properties":
                         raise Unread
+                    if not self._is_sent and self.document and id(child) in self.document.unused:
+                        continue
                     if keyword != "dependencies" or type(child) is not list:
                         self._visit(child, plans, (*path, keyword, step), depth)
             elif keyword != "$ref":

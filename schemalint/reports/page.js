@@ -16,27 +16,29 @@ const titled = (title, ...content) => element("div", {}, element("h3", {}, title
 
 // A schema as lines, each with a key that is equal wherever the same value stands at the same path.
 function lines(value, path = "", label = "", depth = 0, out = []) {
-  const indent = "  ".repeat(depth);
   const isFlat = value === null || typeof value !== "object" || !Object.keys(value).length ||
     (Array.isArray(value) && value.every((item) => item === null || typeof item !== "object"));
   if (isFlat) {
     const text = JSON.stringify(value);
-    out.push({ text: indent + label + text, key: path + (text === "{}" ? "" : `=${text}`) });
+    out.push({ depth, text: label + text, key: path + (text === "{}" ? "" : `=${text}`) });
     return out;
   }
   const isArray = Array.isArray(value);
-  out.push({ text: indent + label + (isArray ? "[" : "{"), key: path });
+  out.push({ depth, text: label + (isArray ? "[" : "{"), key: path });
   for (const [name, item] of Object.entries(value)) {
     lines(item, `${path}/${JSON.stringify(name)}`, isArray ? "" : `${JSON.stringify(name)}: `, depth + 1, out);
   }
-  out.push({ text: indent + (isArray ? "]" : "}"), key: path });
+  out.push({ depth, text: (isArray ? "]" : "}"), key: path });
   return out;
 }
 
 function pane(title, caption, own, other, mark) {
   const keys = new Set(other.map((line) => line.key));
   const pre = element("pre", { tabIndex: 0, ariaLabel: title });
-  for (const line of own) pre.append(element(keys.has(line.key) ? "span" : mark, {}, line.text));
+  for (const line of own) {
+    const row = pre.appendChild(element(keys.has(line.key) ? "span" : mark, {}, line.text));
+    row.style.setProperty("--depth", Math.min(line.depth, 14));
+  }
   return titled(title, element("p", { className: "faint" }, caption), pre);
 }
 

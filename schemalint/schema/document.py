@@ -58,6 +58,9 @@ class Document:
         self.flaws: list[Flaw] = self._repairer.flaws
         self.respellings: list[tuple[Fault, str]] = []
         self.definitions: dict[str, Schema] = {}
+        self.unused: set[int] = set()
+        """The ids of the written definitions that the root does not reach, once they are read."""
+        self.has_protobuf_references = False
         self.strays: list[tuple[Path, Schema]] = []
         """Referenced schemas that lie under an unknown keyword, such as `components`."""
 
@@ -99,6 +102,10 @@ class Document:
     def read_unused_definitions(self) -> bool:
         """Convert the definitions that nothing refers to, whose faults matter to a linter alone. True if any."""
         known = len(self._twins)
+        containers = [container for _, container, _, _ in self._containers]
+        self.unused |= {
+            id(each) for container in containers for each in container.values()
+        } - self._twins.keys()
         while self._containers:
             path, container, scope, draft = self._containers.pop()
             for name, definition in container.items():
@@ -210,6 +217,7 @@ class Document:
         references: list[str] = []
         for keyword, value in list(node.items()):
             if keyword in REFERENCES or (keyword == "ref" and protobuf_reference(node)):
+                self.has_protobuf_references |= keyword == "ref"
                 if keyword != "$ref":
                     node.moved = {**node.moved, "$ref": (*node.path, keyword)}
                 name = self._define(keyword, value, (*node.path, keyword), scope, draft)

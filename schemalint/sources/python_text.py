@@ -95,7 +95,16 @@ class PythonSource(Source):
                 value = _stand_in(key, path, is_list and not is_gap)
             if value is not _UNKNOWN:
                 result[step] = value
+        if not SCHEMA_FIELDS.isdisjoint(result) and self._is_template(result, path):
+            return {}
         return list(result.values()) if is_list else result
+
+    def _is_template(self, members: dict[str, Json], path: Path) -> bool:
+        """Code that converts tools has their keys, but neither a name nor a schema of its own."""
+        holes = self._holes[-1]
+        return (*path, "name") in holes and any(
+            (*path, field) in holes for field in SCHEMA_FIELDS & members.keys()
+        )
 
 
 def _stand_in(key: str, path: Path, is_branch: bool) -> Json:

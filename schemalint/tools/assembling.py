@@ -33,6 +33,8 @@ def apply_request_rules(preparation: Preparation) -> list[Finding]:
         elif fault.outcome == "malformed" and fault.severity == "error":
             if fault.rule == "invalid-tool" and settings.skips:
                 preparation.note(fault, None, _SET_ASIDE, "error")
+            elif fault.rule == "unknown-tool-choice" and _ignores(preparation, "named"):
+                preparation.note(fault, None, None, "error")
             else:
                 fatal.append(fault.found(target.name, None, ""))
         elif fault.rule == "ignored-tool-choice" and _is_off(preparation):
@@ -72,12 +74,14 @@ def raise_if_unusable(preparation: Preparation, fatal: list[Finding]) -> None:
 
 def _is_off(preparation: Preparation) -> bool:
     """Whether the request asks for no calls, of a target that would make them anyway."""
-    for choice in preparation.found.choices:
-        if choice.kind == "none":
-            return any(
-                "none" in fact.options["choices"] for fact in preparation.target.all("ignored-tool-choice")
-            )
-    return False
+    choices = preparation.found.choices
+    return (
+        bool(choices) and any(choice.kind == "none" for choice in choices) and _ignores(preparation, "none")
+    )
+
+
+def _ignores(preparation: Preparation, kind: str) -> bool:
+    return any(kind in fact.options["choices"] for fact in preparation.target.all("ignored-tool-choice"))
 
 
 def assemble(preparation: Preparation, editor: Editor) -> list[Any]:

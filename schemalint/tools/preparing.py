@@ -13,7 +13,6 @@ from schemalint.targets.target import Target
 from schemalint.tools import rules
 from schemalint.tools.envelopes import (
     HAS_STRICT_FIELD,
-    JSON_SCHEMA_FIELDS,
     NEEDS_SCHEMA,
     Tool,
     new_tool,
@@ -167,13 +166,7 @@ class Preparation:
         if self.renamed:
             body["name"] = ready.name
         if envelope == "gemini":
-            field = (
-                "parameters"
-                if target.is_protobuf
-                else JSON_SCHEMA_FIELDS[0]
-                if sent.is_protobuf
-                else sent.field
-            )
+            field = "parameters" if target.is_protobuf else sent.field
             if field != sent.field or (target.is_protobuf and not schema.get("properties")):
                 body.pop(sent.field, None)
             if schema.get("properties") or (tool.schema is not None and not target.is_protobuf):

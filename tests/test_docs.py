@@ -1,0 +1,56 @@
+"""The manual's examples run, and its links lead somewhere."""
+
+import re
+import runpy
+import subprocess
+import sys
+
+import pytest
+
+from support import ROOT, TAGGED
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(
+        rf"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text(encoding="utf-8"), re.DOTALL
+    )
+
+
+@pytest.fixture
+def guide(project):
+    return project("guide.py", "\n".join(blocks("library.md", "python")))
+
+
+def test_the_library_guide_runs(guide, server, monkeypatch):
+    monkeypatch.setenv("OPENAI_BASE_URL", f"{server.url}/v1")
+    monkeypatch.setenv("OPENAI_API_KEY", "x")
+    server.script = [{"box": {"eggs": 7}}, {"box": {"eggs": 12}}]
+    assert runpy.run_path(str(guide))["outcome"] == "Ordered 12 eggs."
+
+
+def test_the_library_guide_type_checks(guide):
+    run = subprocess.run([sys.executable, "-m", "mypy", "--strict", guide], capture_output=True, text=True)
+    assert run.returncode == 0, run.stdout
+
+
+def test_the_example_configuration(project, cli):
+    project("schemalint.toml", blocks("configuration.md", "toml")[0])
+    project("t.json", TAGGED)
+    assert "azure (house): fine" in cli("check").stdout
+
+
+def test_the_example_target(project, cli):
+    project("gateway.toml", blocks("writing-a-target.md", "toml")[0])
+    project("schemalint.toml", 'targets = ["gateway.toml"]')
+    project("t.json", TAGGED)
+    assert '"enum"' in cli("transform", "t.json", "-m", "gateway-1").stdout
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links(page):
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists()
+        assert not anchor or f"# {anchor.replace('-', ' ')}\n" in target.read_text(encoding="utf-8").lower()
