@@ -35,16 +35,12 @@ class Data:
                 {key: line[key] for key in ("name", "description", "inputSchema")}
             )
         tools = [tool for server in self.servers.values() for tool in server]
-        self.all = [
-            tool | {"name": f"{tool['name'][:50]}_{n}"} for n, tool in enumerate(tools) if is_usable(tool)
-        ]
+        self.all = [tool | {"name": f"{tool['name'][:50]}_{n}"} for n, tool in enumerate(tools) if is_usable(tool)]
         # The median by size, among servers of about twenty tools.
         self.twenties = [
             s[:20] for s in self.servers.values() if len({t["name"] for t in s[:20] if is_usable(t)}) == 20
         ]
-        self.typical = sorted(self.twenties, key=lambda server: len(json.dumps(server)))[
-            len(self.twenties) // 2
-        ]
+        self.typical = sorted(self.twenties, key=lambda server: len(json.dumps(server)))[len(self.twenties) // 2]
         self.sizes = {
             "1 tool": self.typical[:1],
             "20 tools": self.typical,
@@ -189,10 +185,7 @@ def command(data):
         ),
         "`check`, YAML": (as_yaml, "check"),
         "`check`, Python": (lambda tools: data.file("t.py", f"TOOLS = {tools!r}"), "check"),
-        **{
-            f"`check --format {style}`": (as_json, "check", "--format", style)
-            for style in ("json", "sarif", "github")
-        },
+        **{f"`check --format {style}`": (as_json, "check", "--format", style) for style in ("json", "sarif", "github")},
         "`check --diff`": (as_json, "check", "--diff"),
         "`transform`": (as_json, "transform"),
         "`preview`": (as_json, "preview"),
@@ -207,9 +200,7 @@ def command(data):
         if verb == "verify" and len(tools) > 100:
             return ""
         return ms(
-            commands(
-                ("schemalint", verb, write(tools), "-m", SHANNON, *options), runs=1 if len(tools) > 100 else 3
-            )[0]
+            commands(("schemalint", verb, write(tools), "-m", SHANNON, *options), runs=1 if len(tools) > 100 else 3)[0]
         )
 
     table(
@@ -260,19 +251,13 @@ def extremes(data):
         return [ms(seconds), target]
 
     cases = {name: make() for name, make in (SURVIVABLE | REFUSED).items()} | data.large
-    table(
-        ["`transform` on", "Slowest, ms", "For"], ([name, *slowest(schema)] for name, schema in cases.items())
-    )
+    table(["`transform` on", "Slowest, ms", "For"], ([name, *slowest(schema)] for name, schema in cases.items()))
 
 
-SECTIONS = {
-    section.__name__: section for section in (peers, command_peers, library, command, scaling, extremes)
-}
+SECTIONS = {section.__name__: section for section in (peers, command_peers, library, command, scaling, extremes)}
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("tools", type=Path)
     parser.add_argument("large", type=Path, nargs="*")
     parser.add_argument("--only", choices=SECTIONS, action="append")

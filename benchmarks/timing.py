@@ -29,9 +29,7 @@ def commands(*lines, runs=7):
     """The least wall time of each whole process, in seconds."""
 
     def runner(program, *arguments):
-        return lambda: subprocess.run(
-            [PROGRAMS / program, *map(str, arguments)], capture_output=True, check=False
-        )
+        return lambda: subprocess.run([PROGRAMS / program, *map(str, arguments)], capture_output=True, check=False)
 
     return best(*(runner(*line) for line in lines), runs=runs, clock=time.perf_counter)
 

@@ -21,9 +21,7 @@ def project(tmp_path, monkeypatch):
     def write(name, content):
         path = Path(name)
         path.parent.mkdir(parents=True, exist_ok=True)
-        text = (
-            content if isinstance(content, str | bytes) else json.dumps(content, indent=2, ensure_ascii=False)
-        )
+        text = content if isinstance(content, str | bytes) else json.dumps(content, indent=2, ensure_ascii=False)
         path.write_bytes(text if isinstance(text, bytes) else text.encode(errors="backslashreplace"))
         return path
 
@@ -43,9 +41,7 @@ def checked(cli):
     """The JSON output of `check` for a Shannon subset model."""
 
     def run(*arguments, stdin=None):
-        return json.loads(
-            cli("check", "-m", "shannon-2-pro", "--format", "json", *arguments, stdin=stdin).stdout
-        )
+        return json.loads(cli("check", "-m", "shannon-2-pro", "--format", "json", *arguments, stdin=stdin).stdout)
 
     return run
 

@@ -169,14 +169,10 @@ def damaged(value, random, junk):
     holders = [value]
     for holder in holders:
         holders += [
-            item
-            for item in (holder.values() if isinstance(holder, dict) else holder)
-            if isinstance(item, dict | list)
+            item for item in (holder.values() if isinstance(holder, dict) else holder) if isinstance(item, dict | list)
         ]
     holder = random.choice([holder for holder in holders if holder])
-    holder[
-        random.choice([*holder, random.choice(WORDS)] if isinstance(holder, dict) else range(len(holder)))
-    ] = junk
+    holder[random.choice([*holder, random.choice(WORDS)] if isinstance(holder, dict) else range(len(holder)))] = junk
     return value
 
 
@@ -191,6 +187,4 @@ def test_arbitrary_json(value, arguments, target):
 def test_damaged_tools(random, junk, target):
     tool = random.choice(corpus_tools())
     request = {"model": target, "tools": [chat("f", tool["inputSchema"]), tool], "tool_choice": {"name": "f"}}
-    assert (
-        use_everything(damaged(random.choice([tool["inputSchema"], request]), random, junk), junk, target) > 0
-    )
+    assert use_everything(damaged(random.choice([tool["inputSchema"], request]), random, junk), junk, target) > 0

@@ -129,9 +129,7 @@ def test_models_and_explain_show_the_evidence(cli):
 HOSTILE = "x\x1b[2J\n::error::boom ##[group] `<b>|[a](b)%0A"
 
 
-@pytest.mark.parametrize(
-    "command", [["check"], ["check", "--format", "github"], ["report"], ["transform", "-v"]]
-)
+@pytest.mark.parametrize("command", [["check"], ["check", "--format", "github"], ["report"], ["transform", "-v"]])
 def test_users_text_stays_text(project, cli, command):
     project("t.json", {"name": HOSTILE, "inputSchema": obj({HOSTILE: {"const": HOSTILE}})})
     result = cli(*command, "t.json", *SHANNON)
@@ -183,6 +181,4 @@ def test_shell_completion():
         "COMP_WORDS": "schemalint explain open",
         "COMP_CWORD": "2",
     }
-    assert subprocess.check_output(COMMAND, env=os.environ | words, text=True).split() == [
-        "plain,open-object"
-    ]
+    assert subprocess.check_output(COMMAND, env=os.environ | words, text=True).split() == ["plain,open-object"]

@@ -5,9 +5,7 @@ import pytest
 from support import TAGGED, one
 
 
-@pytest.mark.parametrize(
-    ("name", "heading"), [("schemalint.toml", ""), ("pyproject.toml", "[tool.schemalint]\n")]
-)
+@pytest.mark.parametrize(("name", "heading"), [("schemalint.toml", ""), ("pyproject.toml", "[tool.schemalint]\n")])
 def test_models_and_fail_on_are_found_from_a_subfolder(project, cli, monkeypatch, name, heading):
     project(name, heading + 'models = ["house"]\nfail-on = "warning"\naliases = {house = "shannon-2-pro"}')
     monkeypatch.chdir(project("api/t.json", one({"multipleOf": 2})).parent)

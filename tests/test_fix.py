@@ -103,9 +103,9 @@ def test_other_sources_show_the_replacement(project, cli):
 def test_pydantic_output_is_mended(project, cli, checked):
     project("t.json", (CORPUS / "orders.json").read_text())
     cli(*FIX, "t.json")
-    assert {
-        finding["tool"] for finding in checked("t.json")["findings"] if finding["severity"] == "error"
-    } == {"find_orders"}
+    assert {finding["tool"] for finding in checked("t.json")["findings"] if finding["severity"] == "error"} == {
+        "find_orders"
+    }
 
 
 @pytest.mark.parametrize("seed", range(60))
@@ -114,17 +114,13 @@ def test_accepted_values_and_descriptions_survive(project, cli, seed):
     schema = tool_schema(random)
     path = project("t.json", json.dumps(schema, indent=random.choice([None, 2])))
     assert (
-        cli(
-            "check", "--fix", "-m", random.choice(["shannon-subset", "gemini", "openai-strict"]), "t.json"
-        ).exit_code
+        cli("check", "--fix", "-m", random.choice(["shannon-subset", "gemini", "openai-strict"]), "t.json").exit_code
         != 2
     )
     fixed, calls = json.loads(path.read_text()), [call_for(random, schema) for _ in range(20)]
     assert list(map(validator(fixed).is_valid, calls)) == list(map(validator(schema).is_valid, calls))
     for keyword in ("description", "title", "default"):
-        assert {str(n.get(keyword)) for n in nodes(fixed)} | {"None"} >= {
-            str(n.get(keyword)) for n in nodes(schema)
-        }
+        assert {str(n.get(keyword)) for n in nodes(fixed)} | {"None"} >= {str(n.get(keyword)) for n in nodes(schema)}
 
 
 def test_a_comment_inside_a_removed_value_is_kept():

@@ -14,8 +14,5 @@ def test_up_to_date(name):
 
 def test_the_pydantic_tools_come_from_their_source():
     models = runpy.run_path(str(CORPUS / "sources/orders.py"))["MODELS"]
-    written = {
-        tool["name"]: tool["inputSchema"]
-        for tool in json.loads((CORPUS / "orders.json").read_text())["tools"]
-    }
+    written = {tool["name"]: tool["inputSchema"] for tool in json.loads((CORPUS / "orders.json").read_text())["tools"]}
     assert written == {name: model.model_json_schema() for name, model in models.items()}

@@ -63,7 +63,5 @@ def test_the_actions_check_step(project, tmp_path):
         "MODELS": "gpt-5 shannon-2-pro",
         "FAIL_ON": "warning",
     }
-    run = subprocess.run(
-        ["bash", "-ec", step["run"]], capture_output=True, text=True, env=os.environ | inputs
-    )
+    run = subprocess.run(["bash", "-ec", step["run"]], capture_output=True, text=True, env=os.environ | inputs)
     assert (run.returncode, run.stdout[:29]) == (1, "::error file=tools.json,line=")

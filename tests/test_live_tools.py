@@ -33,16 +33,12 @@ def test_an_import_that_fails(cli):
 
 
 def test_a_python_server(checked):
-    assert errors(checked("--mcp", python(SERVERS / "python_server.py"))) == [
-        ("forecast", "unsupported-reference")
-    ]
+    assert errors(checked("--mcp", python(SERVERS / "python_server.py"))) == [("forecast", "unsupported-reference")]
 
 
 def test_a_typescript_server_with_pages(checked, node_modules):
     found = errors(checked("-m", "mcp", "--mcp", shlex.join(["node", str(SERVERS / "paged_server.mjs")])))
-    assert sorted(found) == [
-        (f"tool_{n}", rule) for n in (1, 2, 3) for rule in ("invalid-header", "unsupported-const")
-    ]
+    assert sorted(found) == [(f"tool_{n}", rule) for n in (1, 2, 3) for rule in ("invalid-header", "unsupported-const")]
 
 
 def test_a_server_over_http(checked):
@@ -63,7 +59,8 @@ def test_a_server_over_http(checked):
 
 
 def test_a_server_that_hangs_is_ended(project, cli):
-    code = "import os, signal, time; signal.signal(15, signal.SIG_IGN); open('pid', 'w').write(str(os.getpid())); time.sleep(600)"
+    code = "import os, signal, time; signal.signal(15, signal.SIG_IGN)"
+    code += "; open('pid', 'w').write(str(os.getpid())); time.sleep(600)"
     result = cli("check", "--mcp", python("-c", code), "--timeout", 2)
     assert (result.exit_code, "no tool list within 2 seconds" in result.stderr) == (2, True)
     with pytest.raises(ProcessLookupError):

@@ -114,9 +114,7 @@ VALUES = [
 
 
 # The metaschema cannot see that a reference dangles, and 2020-12 has no `additionalItems`.
-@pytest.mark.parametrize(
-    "keyword", sorted(SHAPES.keys() - {"$ref", "$dynamicRef", "$recursiveRef", "additionalItems"})
-)
+@pytest.mark.parametrize("keyword", sorted(SHAPES.keys() - {"$ref", "$dynamicRef", "$recursiveRef", "additionalItems"}))
 def test_the_walk_agrees_with_the_metaschema(keyword):
     metaschema = Draft202012Validator(Draft202012Validator.META_SCHEMA)
     for value in VALUES:

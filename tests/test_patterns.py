@@ -38,9 +38,7 @@ TEXTS = ["", "a", "a\n", "é", "٣", "3", "a b", "\u00a0", "a-.", "[", "{", "aa"
 )
 def test_matching_agrees_with_an_ecma_engine(pattern):
     assert patterns.fault_in(pattern) is None
-    assert [patterns.search(pattern, text) for text in TEXTS] == [
-        bool(regress.Regex(pattern).find(t)) for t in TEXTS
-    ]
+    assert [patterns.search(pattern, text) for text in TEXTS] == [bool(regress.Regex(pattern).find(t)) for t in TEXTS]
 
 
 @pytest.mark.parametrize(
@@ -61,6 +59,4 @@ def test_features(pattern, features):
 @pytest.mark.parametrize("pattern", ["a", "^a", "b$", "^a|3$", "(a|3) "])
 def test_anchoring_keeps_the_meaning(pattern):
     whole = f"^(?:{patterns.anchored(pattern)})$"
-    assert [patterns.search(whole, text) for text in TEXTS] == [
-        patterns.search(pattern, text) for text in TEXTS
-    ]
+    assert [patterns.search(whole, text) for text in TEXTS] == [patterns.search(pattern, text) for text in TEXTS]

@@ -41,9 +41,7 @@ def test_conversion(source, to):
     ],
 )
 def test_mcp_tools_take_the_targets_usual_envelope(model, envelope):
-    assert prepare([Tool(name="f", input_schema=ENUM)], model).payload == {
-        "tools": [SPELLINGS[envelope](ENUM)]
-    }
+    assert prepare([Tool(name="f", input_schema=ENUM)], model).payload == {"tools": [SPELLINGS[envelope](ENUM)]}
 
 
 def test_everything_else_passes_through():
@@ -75,9 +73,7 @@ def test_a_whole_request_is_never_converted():
         },
         lambda n: {
             "model": "gpt-5",
-            "tools": [
-                {"type": "namespace", "name": "ns", "tools": [SPELLINGS["responses"](ENUM) | {"name": n}]}
-            ],
+            "tools": [{"type": "namespace", "name": "ns", "tools": [SPELLINGS["responses"](ENUM) | {"name": n}]}],
             "tool_choice": {
                 "type": "allowed_tools",
                 "mode": "auto",
@@ -174,9 +170,7 @@ def test_a_call_there_and_back(make):
     ],
 )
 def test_a_bad_call_can_be_corrected(name, arguments, message):
-    prepared = prepare(
-        [chat("count", one({"type": "object", "additionalProperties": INTEGER}))], "openai-strict"
-    )
+    prepared = prepare([chat("count", one({"type": "object", "additionalProperties": INTEGER}))], "openai-strict")
     with pytest.raises(InvalidArguments, match=message) as raised:
         prepared.restore({"id": "7", "function": {"name": name, "arguments": arguments}})
     assert (raised.value.id, raised.value.name) == ("7", name)

@@ -59,9 +59,7 @@ def test_a_dynamic_reference_follows_the_way_in():
 def test_siblings_apply_from_2019_on(declared, maximum):
     node = {"$ref": "#/definitions/A", "maximum": 5, "description": "Kept."}
     schema = one(node, definitions={"A": {"type": "integer", "maximum": 9}}, **declared)
-    assert transform(schema, MODEL).schema == one(
-        {"maximum": maximum, "description": "Kept.", "type": "integer"}
-    )
+    assert transform(schema, MODEL).schema == one({"maximum": maximum, "description": "Kept.", "type": "integer"})
 
 
 def test_a_keyword_that_the_declared_draft_lacks_has_no_effect():
@@ -95,9 +93,7 @@ def test_max_unroll(times):
 )
 def test_definitions_are_kept_where_references_are_read(target, container):
     schema = obj({"a": {"$ref": "#/definitions/A"}, "b": {"$ref": "#/definitions/A"}}, "a", "b")
-    result = assert_laws(
-        schema | {"definitions": {"A": obj({"x": STRING})}}, target, [{"a": {}, "b": {"x": "y"}}]
-    )
+    result = assert_laws(schema | {"definitions": {"A": obj({"x": STRING})}}, target, [{"a": {}, "b": {"x": "y"}}])
     assert list(result.schema[container]) == ["A"]
 
 

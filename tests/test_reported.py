@@ -65,9 +65,7 @@ def test_output_is_the_same_under_any_hash_seed():
 
 def test_mutual_recursion_ends_and_names_its_cycle():
     schema = one(ref("A"), **defs(A=obj({"b": ref("B")}), B=obj({"a": ref("A")})))
-    result = assert_laws(
-        schema, "gemini", [{"a": {"b": {"a": {"b": {"a": {"b": {"a": {"b": {"a": {}}}}}}}}}}]
-    )
+    result = assert_laws(schema, "gemini", [{"a": {"b": {"a": {"b": {"a": {"b": {"a": {"b": {"a": {}}}}}}}}}}])
     assert "$ref" not in json.dumps(result.schema)
     assert any("A > B > A" in change.message for change in result.changes)
 
@@ -115,9 +113,7 @@ def test_no_discriminator_mapping_dangles():
 
 def test_buried_definitions_are_reported_and_used():
     schema = one(obj({"x": ref("X")}, **defs(X=INTEGER)))
-    assert ("unresolved-reference", "error", "/properties/a/properties/x/$ref") in places(
-        check(schema, SHANNON)
-    )
+    assert ("unresolved-reference", "error", "/properties/a/properties/x/$ref") in places(check(schema, SHANNON))
     assert parameter(schema, SHANNON) == obj({"x": INTEGER})
 
 
@@ -148,22 +144,16 @@ def test_a_root_union_is_wrapped_or_merged(reshape):
 def test_branches_that_only_require_become_prose():
     schema = obj({"a": STRING, "b": STRING}, anyOf=[{"required": ["a"]}, {"required": ["b"]}])
     said = "At least one of these must hold: a is given | b is given."
-    assert assert_laws(schema, "gemini", [{"a": ""}, {}]).schema == obj(
-        {"a": STRING, "b": STRING}, description=said
-    )
+    assert assert_laws(schema, "gemini", [{"a": ""}, {}]).schema == obj({"a": STRING, "b": STRING}, description=said)
 
 
 def test_any_of_stands_alone_on_vertex():
     union = parameter(one({"anyOf": [INTEGER, STRING, NULL], "description": "D."}), "vertex")
-    assert union == {
-        "anyOf": [INTEGER | {"description": "D.", "nullable": True}, STRING | {"description": "D."}]
-    }
+    assert union == {"anyOf": [INTEGER | {"description": "D.", "nullable": True}, STRING | {"description": "D."}]}
 
 
 def test_a_property_that_only_then_declares_is_lifted():
-    schema = obj(
-        {"a": STRING}, allOf=[{"if": {"properties": {"a": {"const": "x"}}}, "then": obj({"b": INTEGER}, "b")}]
-    )
+    schema = obj({"a": STRING}, allOf=[{"if": {"properties": {"a": {"const": "x"}}}, "then": obj({"b": INTEGER}, "b")}])
     result = assert_laws(schema, SHANNON, [{"a": "x", "b": 1}, {"a": "y", "b": "free"}, {"a": "x"}])
     assert result.schema.keys() == {"type", "properties", "description"}
     assert result.schema["properties"]["b"]["anyOf"][0] == INTEGER
@@ -183,9 +173,7 @@ def test_integer_enums_come_back_as_integers():
 
 
 def test_added_nulls_are_removed_at_every_depth():
-    schema = obj(
-        {"a": {"type": "string", "enum": ["x"]}, "b": {"type": "array", "items": obj({"c": INTEGER})}}
-    )
+    schema = obj({"a": {"type": "string", "enum": ["x"]}, "b": {"type": "array", "items": obj({"c": INTEGER})}})
     assert parameter(schema, "openai-strict") == {"type": ["string", "null"], "enum": ["x", None]}
     assert transform(schema, "openai-strict").restore({"a": None, "b": [{"c": None}]}) == {"b": [{}]}
 
@@ -200,9 +188,7 @@ def test_a_type_list_keeps_every_type():
 
 
 def test_nullable_is_flagged_and_translated():
-    schema = obj(
-        {"a": STRING | {"nullable": True}, "nullable": STRING}, "a", "nullable", additionalProperties=False
-    )
+    schema = obj({"a": STRING | {"nullable": True}, "nullable": STRING}, "a", "nullable", additionalProperties=False)
     assert [finding.pointer for finding in check(schema, "openai-strict")] == ["/properties/a/nullable"]
     result = transform(schema, "openai-strict")
     assert result.schema["properties"] == {"a": {"type": ["string", "null"]}, "nullable": STRING}
@@ -279,13 +265,9 @@ def test_lost_constraints_are_reported_said_once_and_enforced():
 
 
 def test_only_real_lookaround_is_removed():
-    schema = obj(
-        {"a": STRING | {"pattern": "^(?!x)"}, "pattern": STRING | {"pattern": "^[(?=]$"}}, "a", "pattern"
-    )
+    schema = obj({"a": STRING | {"pattern": "^(?!x)"}, "pattern": STRING | {"pattern": "^[(?=]$"}}, "a", "pattern")
     result = transform(schema, "openai-strict")
-    assert [change.pointer for change in result.changes if change.keyword == "pattern"] == [
-        "/properties/a/pattern"
-    ]
+    assert [change.pointer for change in result.changes if change.keyword == "pattern"] == ["/properties/a/pattern"]
     assert result.schema["properties"]["pattern"] == schema["properties"]["pattern"]
 
 
@@ -303,16 +285,11 @@ def test_an_unlisted_format_moves_to_prose():
 
 
 def test_long_names_stay_distinct_whatever_the_order():
-    names = [
-        f"{'a' * 35}{middle}{'z' * 35}{end}"
-        for middle, end in (("read", ""), ("wipe", ""), ("read", "_twice"))
-    ]
+    names = [f"{'a' * 35}{middle}{'z' * 35}{end}" for middle, end in (("read", ""), ("wipe", ""), ("read", "_twice"))]
 
     def sent(order):
         prepared = prepare([{"name": name, "inputSchema": obj({})} for name in order], "gemini")
-        return {
-            prepared.restore(each).name: each["name"] for each in prepared.tools[0]["functionDeclarations"]
-        }
+        return {prepared.restore(each).name: each["name"] for each in prepared.tools[0]["functionDeclarations"]}
 
     assert sent(names) == sent(names[::-1])
     assert (sent(names).keys(), max(map(len, sent(names).values()))) == (set(names), 64)
@@ -326,9 +303,7 @@ def test_a_name_that_starts_with_a_digit():
 
 def test_illegal_keys_are_renamed_everywhere():
     schema = obj({"x[y]": STRING, "x_y": STRING, "né": STRING}, "x[y]", dependentRequired={"né": ["x_y"]})
-    result = assert_laws(
-        schema, "anthropic", [{"x[y]": "1", "x_y": "2", "né": "3"}, {"x[y]": "1", "né": "3"}]
-    )
+    result = assert_laws(schema, "anthropic", [{"x[y]": "1", "x_y": "2", "né": "3"}, {"x[y]": "1", "né": "3"}])
     assert result.schema == obj(
         {"x_y_2": STRING, "x_y": STRING, "ne": STRING}, "x_y_2", dependentRequired={"ne": ["x_y"]}
     )

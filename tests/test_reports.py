@@ -18,9 +18,7 @@ def test_sarif_is_valid_and_has_regions_and_help(project, cli, node_modules):
     project("my tools.json", TOOLS)
     project("broken.json", "{")
     log = json.loads(cli("check", "my tools.json", "broken.json", *MODELS, "--format", "sarif").stdout)
-    schema = json.loads(
-        (node_modules / "@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json").read_text()
-    )
+    schema = json.loads((node_modules / "@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json").read_text())
     Draft7Validator(schema).validate(log)
     (run,) = log["runs"]
     result = next(each for each in run["results"] if each["ruleId"] == "unsupported-const")
@@ -37,9 +35,7 @@ def test_the_matrix(project, cli):
         ["shannon-2-pro", "shannon-2-lite"],
         ["openai-strict"],
     ]
-    assert [
-        [(cell["as_sent"], cell["after_transform"]) for cell in tool["cells"]] for tool in report["tools"]
-    ] == [
+    assert [[(cell["as_sent"], cell["after_transform"]) for cell in tool["cells"]] for tool in report["tools"]] == [
         [("hidden", "fine"), ("rejected", "fine")],
         [("loosened", "loosened"), ("rejected", "fine")],
         [("fine", "fine"), ("fine", "fine")],
@@ -53,9 +49,7 @@ def test_the_matrix(project, cli):
 
 
 def test_the_json_report_follows_its_schema(cli):
-    report = json.loads(
-        cli("report", CORPUS / "orders.json", *MODELS, "--examples", "--format", "json").stdout
-    )
+    report = json.loads(cli("report", CORPUS / "orders.json", *MODELS, "--examples", "--format", "json").stdout)
     jsonschema_rs.validate(json.loads((ROOT / "docs/report.schema.json").read_text()), report)
     assert report["tools"][0]["cells"][0]["examples"]["as_sent"]
 
@@ -69,9 +63,7 @@ def test_text_continues_in_further_tables_when_narrow(project, cli, monkeypatch)
 
 
 def test_markdown_fits_a_comment_and_holds_no_users_markup(project, cli):
-    project(
-        "t.json", [TAGGED | {"name": "<b>|[a](b) @x `"}, *(chat(f"tool_{n}", obj({})) for n in range(2000))]
-    )
+    project("t.json", [TAGGED | {"name": "<b>|[a](b) @x `"}, *(chat(f"tool_{n}", obj({})) for n in range(2000))])
     text = cli("report", "t.json", *MODELS, "--format", "markdown").stdout
     assert len(text) < 65_536
     assert "| <code>&#60;b&#62;&#124;&#91;a&#93;&#40;b&#41; &#64;x &#96;</code> | **hidden** → fine |" in text

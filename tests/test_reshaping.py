@@ -88,17 +88,13 @@ def test_a_null_default_makes_null_mean_absent_unless_asked():
 
 
 def test_null_stays_where_its_presence_is_tested():
-    schema = obj(
-        {"a": {"type": ["string", "null"], "default": None}, "b": STRING}, dependentRequired={"b": ["a"]}
-    )
+    schema = obj({"a": {"type": ["string", "null"], "default": None}, "b": STRING}, dependentRequired={"b": ["a"]})
     result = transform(schema, "openai-strict")
     assert result.restore(result.encode({"a": None, "b": "x"})) == {"a": None, "b": "x"}
 
 
 def test_faults_are_told_in_the_models_terms():
-    schema = obj(
-        {"per day": MAP | {"additionalProperties": {"type": "integer", "minimum": 0}}, "$n": INTEGER}, "$n"
-    )
+    schema = obj({"per day": MAP | {"additionalProperties": {"type": "integer", "minimum": 0}}, "$n": INTEGER}, "$n")
     with pytest.raises(InvalidArguments) as raised:
         transform(schema, "anthropic-strict").restore(
             {"per_day": [{"key": "x", "value": 1}, {"key": "y", "value": -1}]}
@@ -150,7 +146,5 @@ def test_one_schema_for_several_models(models):
 
 
 def test_a_conflict_names_both_rules():
-    with pytest.raises(
-        ConflictingTargets, match=r"openai-strict needs .*open-object.* gemini .*unsupported-map"
-    ):
+    with pytest.raises(ConflictingTargets, match=r"openai-strict needs .*open-object.* gemini .*unsupported-map"):
         transform(one(STRING), ["openai-strict", "gemini"])

@@ -38,15 +38,12 @@ def chat_loop(url, model, stream, done):
     prepared = schemalint.prepare({"model": model, "messages": messages, "tools": [Order]})
     for _ in range(3):
         if stream:
-            message = (
-                next(iter(client.chat.completions.create(**prepared.payload, stream=True))).choices[0].delta
-            )
+            message = next(iter(client.chat.completions.create(**prepared.payload, stream=True))).choices[0].delta
         else:
             message = client.chat.completions.create(**prepared.payload).choices[0].message
         messages.append(message)
         messages += [
-            {"role": "tool", "tool_call_id": c.id, "content": run(prepared, c, done)}
-            for c in message.tool_calls or ()
+            {"role": "tool", "tool_call_id": c.id, "content": run(prepared, c, done)} for c in message.tool_calls or ()
         ]
 
 
@@ -56,15 +53,12 @@ def responses_loop(url, model, stream, done):
     for _ in range(3):
         reply = client.responses.create(**prepared.payload, stream=stream)
         output = (
-            [event.item for event in reply if event.type == "response.output_item.done"]
-            if stream
-            else reply.output
+            [event.item for event in reply if event.type == "response.output_item.done"] if stream else reply.output
         )
         items += output
         calls = [item for item in output if item.type == "function_call"]
         items += [
-            {"type": "function_call_output", "call_id": c.call_id, "output": run(prepared, c, done)}
-            for c in calls
+            {"type": "function_call_output", "call_id": c.call_id, "output": run(prepared, c, done)} for c in calls
         ]
 
 
@@ -79,9 +73,7 @@ def messages_loop(url, model, stream, done):
         else:
             content = client.messages.create(**prepared.payload).content
         calls = [block for block in content if block.type == "tool_use"]
-        results = [
-            {"type": "tool_result", "tool_use_id": c.id, "content": run(prepared, c, done)} for c in calls
-        ]
+        results = [{"type": "tool_result", "tool_use_id": c.id, "content": run(prepared, c, done)} for c in calls]
         messages += [{"role": "assistant", "content": content}, {"role": "user", "content": results}]
 
 
@@ -128,9 +120,7 @@ def test_google_genai(server, model):
         contents.append(reply.candidates[0].content)
         for call in reply.function_calls or ():
             contents.append(
-                genai.types.Part.from_function_response(
-                    name=call.name, response={"out": run(prepared, call, done)}
-                )
+                genai.types.Part.from_function_response(name=call.name, response={"out": run(prepared, call, done)})
             )
     assert done == [Order(**GOOD)]
     assert "multiple of 6, got 7" in str(server.requests[1])

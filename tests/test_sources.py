@@ -45,9 +45,7 @@ def test_a_tool_repeated_on_many_lines_is_reported_once(project, checked, cli):
 
 def test_yaml_is_1_2_with_documents_and_anchors(project, cli):
     text = "x: &base {type: string, enum: [no, 2027-01-02, 12:30]}\ntools:\n- name: f\n  inputSchema:\n"
-    project(
-        "t.yaml", text + "    type: object\n    properties: {on: {<<: *base, minLength: 1e0}}\n---\n" + YAML
-    )
+    project("t.yaml", text + "    type: object\n    properties: {on: {<<: *base, minLength: 1e0}}\n---\n" + YAML)
     first, second = map(json.loads, cli("preview", "t.yaml", "-m", "shannon-3").stdout.splitlines())
     assert first["tools"][0]["inputSchema"] == obj(
         {"on": STRING | {"enum": ["no", "2027-01-02", "12:30"], "minLength": 1}}
@@ -63,11 +61,7 @@ def test_yaml_is_1_2_with_documents_and_anchors(project, cli):
         ({"tag": {"inputSchema": TAGGED["inputSchema"]}, "other": TAGGED | {"name": "other"}}, 2),
         ({"tools": [{"class": "x", "tool_schema": chat("f", TAGGED["inputSchema"])}]}, 1),
         (
-            {
-                "toolConfig": {
-                    "tools": [{"toolSpec": {"name": "f", "inputSchema": {"json": TAGGED["inputSchema"]}}}]
-                }
-            },
+            {"toolConfig": {"tools": [{"toolSpec": {"name": "f", "inputSchema": {"json": TAGGED["inputSchema"]}}}]}},
             1,
         ),
         (
@@ -103,11 +97,7 @@ def test_tools_are_found_at_any_depth(project, checked, document, count):
         {"functions": [{"name": "hello", "handler": "a.b"}], "tools": ["ruff"]},
         {
             "choices": [
-                {
-                    "message": {
-                        "tool_calls": [{"type": "function", "function": {"name": "f", "arguments": "{}"}}]
-                    }
-                }
+                {"message": {"tool_calls": [{"type": "function", "function": {"name": "f", "arguments": "{}"}}]}}
             ]
         },
         one(obj({"name": STRING, "inputSchema": {"type": "object"}})),

@@ -154,14 +154,14 @@ def test_a_near_miss(target, schema):
 
 
 def test_a_tools_own_flag_and_field_select_the_rules():
-    assert {
-        f.target for f in check([chat("f", one(STRING), strict=True), chat("g", one(STRING))], "gpt-5")
-    } == {"openai-strict"}
+    assert {f.target for f in check([chat("f", one(STRING), strict=True), chat("g", one(STRING))], "gpt-5")} == {
+        "openai-strict"
+    }
     schema = one({"type": ["string", "null"]})
     declarations = [{"name": "f", "parameters": schema}, {"name": "g", "parametersJsonSchema": schema}]
-    assert [
-        (f.tool, f.target) for f in check([{"functionDeclarations": declarations}], "gemini-2.5-pro")
-    ] == [("f", "gemini")]
+    assert [(f.tool, f.target) for f in check([{"functionDeclarations": declarations}], "gemini-2.5-pro")] == [
+        ("f", "gemini")
+    ]
 
 
 def test_a_users_file_can_override_a_built_in_one(project):

@@ -26,9 +26,7 @@ def test_a_separate_validator_confirms_the_counterexample(tool):
 
 
 def test_a_wrong_value_is_preferred_made_small_and_tied_to_its_cause():
-    schema = obj(
-        {"x": STRING, "a": {"$ref": "#/$defs/A"}}, additionalProperties=False, **{"$defs": {"A": INTEGER}}
-    )
+    schema = obj({"x": STRING, "a": {"$ref": "#/$defs/A"}}, additionalProperties=False, **{"$defs": {"A": INTEGER}})
     result = verify(schema, model=MODEL)
     assert (result.as_sent.arguments, result.as_sent.cause.pointer) == ({"a": "wrong"}, "/properties/a/$ref")
     assert result.transformed is None or "a" not in result.transformed.arguments

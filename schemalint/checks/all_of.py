@@ -46,9 +46,7 @@ class UnsupportedAllOf(KeywordCheck):
         if self.target.is_rigid or (self.site.position == "root" and "type" not in node):
             return True
         inner = {keyword for member in node["allOf"] if isinstance(member, dict) for keyword in member}
-        return (walk.inlines and "$ref" in inner) or any(
-            self.target.refusals(k, self.site) for k in CONDITIONS & inner
-        )
+        return (walk.inlines and "$ref" in inner) or any(self.target.refusals(k, self.site) for k in CONDITIONS & inner)
 
     def harm(self, node: Object, walk: Walk) -> tuple[Severity, str | None]:
         if "type" in node:
@@ -57,9 +55,7 @@ class UnsupportedAllOf(KeywordCheck):
 
     def fix(self, node: Object, found: Fact, walk: Rewrite) -> Change:
         parts = [{k: v for k, v in node.items() if k != "allOf"}, *node["allOf"]]
-        constraining = [
-            part for part in parts if part is False or (part is not True and CONSTRAINTS & part.keys())
-        ]
+        constraining = [part for part in parts if part is False or (part is not True and CONSTRAINTS & part.keys())]
         lone = constraining[0] if len(constraining) == 1 else False
         if lone and CONSTRAINTS & lone.keys() == {"$ref"} and "$ref" not in node:
             wording, _ = merge([annotations_of(part) for part in parts if part is not True])

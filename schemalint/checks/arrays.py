@@ -42,13 +42,9 @@ class NamedItems(Codec):
         items = [value[name] for name in self.names if name in value]
         needed = self.names if rest else self.names[: len(items)]
         mistakes += [
-            ((*path, name), "is required, since a later item is given")
-            for name in needed
-            if name not in value
+            ((*path, name), "is required, since a later item is given") for name in needed if name not in value
         ]
-        mistakes += [
-            ((*path, name), "is not a known key") for name in value if name not in (*self.names, _REST)
-        ]
+        mistakes += [((*path, name), "is not a known key") for name in value if name not in (*self.names, _REST)]
         if not isinstance(rest, list):
             mistakes.append(((*path, _REST), "must be an array"))
             return items

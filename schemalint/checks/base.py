@@ -119,9 +119,7 @@ class Check:
         return [fault_from(fact or self.fact, self.name, keyword, problem, steps, harm)]
 
     def stuck(self, fact: Fact | None = None) -> Change:
-        return Change(
-            REJECTED * (not (fact or self.fact).is_weak), "Left as it is: mending it needs reshaping."
-        )
+        return Change(REJECTED * (not (fact or self.fact).is_weak), "Left as it is: mending it needs reshaping.")
 
 
 class KeywordCheck(Check):
@@ -141,9 +139,7 @@ class KeywordCheck(Check):
 
     @classmethod
     def concerns(cls, target: Target, rewriting: bool) -> bool:
-        return rewriting or any(
-            any(map(fact.covers, cls.keywords)) for fact in target.all("unsupported-keyword")
-        )
+        return rewriting or any(any(map(fact.covers, cls.keywords)) for fact in target.all("unsupported-keyword"))
 
     @classmethod
     def planned(cls, target: Target, site: Site, rewriting: bool) -> Iterable[Self]:
@@ -168,9 +164,7 @@ class KeywordCheck(Check):
             problem += f", so {detail}"
         if found.is_conditional and "note" in found.options:
             problem += f" ({found.options['note'].rstrip('.')})"
-        return [
-            fault_from(found, self.name, self.keyword, problem + ".", (self.keyword,), harm, is_told=True)
-        ]
+        return [fault_from(found, self.name, self.keyword, problem + ".", (self.keyword,), harm, is_told=True)]
 
     def harm(self, node: Object, walk: Walk) -> tuple[Severity, str | None]:
         """How much it matters if the keyword has no effect, and why."""

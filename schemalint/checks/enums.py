@@ -86,9 +86,7 @@ def as_labels(node: Object, walk: Rewrite) -> Change:
         labelled[label] = value
     out = {"type": "string", "enum": list(labelled)} | wording_of(node, walk)
     walk.say(out, "; ".join(changed[:20]))
-    return Change(
-        RESHAPED, "Its values are sent as strings, which `restore` maps back.", out, Labels(labelled)
-    )
+    return Change(RESHAPED, "Its values are sent as strings, which `restore` maps back.", out, Labels(labelled))
 
 
 def loosen_choices(node: Object, walk: Rewrite) -> Change:
@@ -180,9 +178,7 @@ class EnumMismatch(Check):
             return not values
         if self._has_only_a_type:
             for value in values if self.site.types else ():
-                if not (type(value) is str and "string" in self.site.types) and not has_type(
-                    value, self.site.types
-                ):
+                if not (type(value) is str and "string" in self.site.types) and not has_type(value, self.site.types):
                     return True
             return False
         canonical = walk.canonical(node)

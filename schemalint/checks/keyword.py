@@ -61,9 +61,7 @@ class UnsupportedKeyword(KeywordCheck):
     @classmethod
     @lru_cache(maxsize=512)
     def handles(cls, keyword: str) -> bool:
-        return not any(
-            keyword in check.keywords for check in KeywordCheck.__subclasses__() if check is not cls
-        )
+        return not any(keyword in check.keywords for check in KeywordCheck.__subclasses__() if check is not cls)
 
     @classmethod
     def concerns(cls, target: Target, rewriting: bool) -> bool:
@@ -72,9 +70,7 @@ class UnsupportedKeyword(KeywordCheck):
     @property
     def only_discards(self) -> bool:
         """Whether the fix is always a plain `del`, which the walk can do without a call."""
-        return not self.fact.is_conditional and self.keyword not in CONSTRAINTS | WORTH_A_HINT | {
-            "description"
-        }
+        return not self.fact.is_conditional and self.keyword not in CONSTRAINTS | WORTH_A_HINT | {"description"}
 
     def harm(self, node: Object, walk: Walk) -> tuple[Severity, str | None]:
         return harm_of_losing(self.keyword, node, walk)

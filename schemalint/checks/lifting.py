@@ -59,9 +59,7 @@ def _lift_properties(node: Object, branches: list[Object], parts: list[Object], 
         allowed = schema_of_property(node, name)
         if allowed is False or not schemas:
             continue
-        is_everywhere = all(
-            name in b.get("properties", ()) or schema_of_property(b, name) is False for b in branches
-        )
+        is_everywhere = all(name in b.get("properties", ()) or schema_of_property(b, name) is False for b in branches)
         if name in own:
             if is_everywhere and all(isinstance(s, dict) and choices(s) for s in schemas):
                 properties[name] = both(own[name], _either(schemas))
@@ -89,9 +87,7 @@ def _asks_for_more(node: Object) -> bool:
 
 def _asks_for(name: str, node: Object) -> bool:
     """Whether a node wants a property that it does not declare, and so wants it with any value."""
-    return name not in node.get("properties", ()) and (
-        name in node.get("required", ()) or _asks_for_more(node)
-    )
+    return name not in node.get("properties", ()) and (name in node.get("required", ()) or _asks_for_more(node))
 
 
 def _with_maybes(own: Schema, refinements: list[Schema]) -> Schema:
@@ -107,8 +103,7 @@ def _either(schemas: list[Schema]) -> Schema:
     if len(distinct) == 1:
         return distinct[0]
     lists = [
-        choices(schema) if isinstance(schema, dict) and "description" not in schema else None
-        for schema in distinct
+        choices(schema) if isinstance(schema, dict) and "description" not in schema else None for schema in distinct
     ]
     if not all(lists):
         return {"anyOf": distinct}
@@ -125,9 +120,7 @@ def _flat(schema: Schema, walk: Rewrite, followed: dict[str, None]) -> Object | 
     return schema if isinstance(schema, dict) else {} if schema else None
 
 
-def _parts(
-    node: Object, walk: Rewrite, followed: dict[str, None], seen: dict[int, Schema]
-) -> Iterator[Object]:
+def _parts(node: Object, walk: Rewrite, followed: dict[str, None], seen: dict[int, Schema]) -> Iterator[Object]:
     """A node, and every schema that may apply to the same value through it."""
     yield node
     for steps, child in subschemas(node):

@@ -59,9 +59,7 @@ def headroom(target: Target) -> Headroom:
 
     # Rewriting can multiply each: it adds hints, nulls and boxes.
     counts = ("properties", "enum-values", "one-enum-values", "branches")
-    return Headroom(
-        least("one-enum-text", "name-text", "bytes") // 4, least(*counts) // 2, (least(*DEPTHS) - 1) // 2
-    )
+    return Headroom(least("one-enum-text", "name-text", "bytes") // 4, least(*counts) // 2, (least(*DEPTHS) - 1) // 2)
 
 
 def excesses(schema: Schema, target: Target) -> list[Excess]:
@@ -95,9 +93,7 @@ def excesses(schema: Schema, target: Target) -> list[Excess]:
             if isinstance(child, dict) and not _MEASURED.isdisjoint(child):
                 pending.append((child, path + steps, 0 if steps[0] in DEFINITIONS else depth, nesting + 1))
     # Breadth first, so the deepest come last.
-    _, path, _, nesting = next(
-        each for each in reversed(pending) if each is pending[0] or subschemas(each[0])
-    )
+    _, path, _, nesting = next(each for each in reversed(pending) if each is pending[0] or subschemas(each[0]))
     peaks |= {"nesting": (nesting + 1, path), "json-depth": (len(path) + 4, path), "name-text": (text, ())}
     peaks |= {"properties": (properties, ()), "enum-values": (enum_values, ())}
     if any(fact.options["measure"] == "bytes" for fact in target.limits):
@@ -109,9 +105,7 @@ def excesses(schema: Schema, target: Target) -> list[Excess]:
 def compact_size(value: Json) -> int:
     import json
 
-    return len(
-        json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=str).encode(errors="replace")
-    )
+    return len(json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=str).encode(errors="replace"))
 
 
 def _length(value: Json) -> int:

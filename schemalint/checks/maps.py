@@ -29,20 +29,14 @@ class Pairs(Codec):
     """A map travels as a list of its entries."""
 
     def encode(self, value: Json) -> Json:
-        return (
-            [{"key": key, "value": item} for key, item in value.items()] if isinstance(value, dict) else value
-        )
+        return [{"key": key, "value": item} for key, item in value.items()] if isinstance(value, dict) else value
 
     def decode(self, value: Json, path: Path, mistakes: Mistakes) -> Json:
         if not isinstance(value, list):
             return value
         entries: Object = {}
         for index, pair in enumerate(value):
-            if not (
-                isinstance(pair, dict)
-                and isinstance(pair.get("key"), str)
-                and pair.keys() == {"key", "value"}
-            ):
+            if not (isinstance(pair, dict) and isinstance(pair.get("key"), str) and pair.keys() == {"key", "value"}):
                 mistakes.append(((*path, index), "must be an object with just a string `key` and a `value`"))
             elif pair["key"] in entries:
                 mistakes.append(((*path, index, "key"), f"the key {show(pair['key'])} appears twice"))
@@ -80,17 +74,11 @@ class OtherKeys(Codec):
             return own
         for key in others:
             if key in self.declared or key in own:
-                mistakes.append(
-                    ((*path, self.name), f"{show(key)} has a place of its own and cannot be given here")
-                )
+                mistakes.append(((*path, self.name), f"{show(key)} has a place of its own and cannot be given here"))
         return own | others
 
     def locate(self, value: Json, path: Path) -> Path:
-        return (
-            (self.name, *path)
-            if path and path[0] not in self.declared and reach(value, path[:1])[0]
-            else path
-        )
+        return (self.name, *path) if path and path[0] not in self.declared and reach(value, path[:1])[0] else path
 
     def touches(self) -> list[str]:
         return [self.name]
@@ -161,11 +149,7 @@ class UnsupportedMap(KeywordCheck):
         return harm_of_losing(self.keyword, node, walk)[0], "the model cannot see what the map's values are"
 
     def fix(self, node: Object, found: Fact, walk: Rewrite) -> Change:
-        if (
-            self.keyword == "additionalProperties"
-            and node[self.keyword] is False
-            and "patternProperties" not in node
-        ):
+        if self.keyword == "additionalProperties" and node[self.keyword] is False and "patternProperties" not in node:
             del node[self.keyword]
             return _CLOSURE_LOST
         if "patternProperties" not in node:
@@ -176,6 +160,4 @@ class UnsupportedMap(KeywordCheck):
         if not self.target.refusals("additionalProperties", self.site):
             return strip_pattern_properties(node, walk)
         changes = [strip(keyword, node, walk) for keyword in list(node) if keyword in self.keywords]
-        return Change(
-            WIDER if any(each.effect == WIDER for each in changes) else SAME, changes[0].remedy, node
-        )
+        return Change(WIDER if any(each.effect == WIDER for each in changes) else SAME, changes[0].remedy, node)

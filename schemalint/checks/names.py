@@ -29,9 +29,7 @@ def legal_spelling(name: str, facts: list[Fact]) -> str:
     """The nearest name that every fact allows, made of letters, digits and underscores."""
     import unicodedata
 
-    unaccented = "".join(
-        char for char in unicodedata.normalize("NFKD", name) if not unicodedata.combining(char)
-    )
+    unaccented = "".join(char for char in unicodedata.normalize("NFKD", name) if not unicodedata.combining(char))
     plain = re.sub(r"[^A-Za-z0-9_]+", "_", unaccented)
     plain = (plain.strip("_") or "name")[:64]
     return next((each for each in (plain, f"_{plain}"[:64]) if all(is_legal(each, f) for f in facts)), plain)
@@ -45,11 +43,7 @@ class Renamed(Codec):
         self.swaps = stand_ins | {new: old for old, new in stand_ins.items()}
 
     def encode(self, value: Json) -> Json:
-        return (
-            {self.swaps.get(key, key): item for key, item in value.items()}
-            if isinstance(value, dict)
-            else value
-        )
+        return {self.swaps.get(key, key): item for key, item in value.items()} if isinstance(value, dict) else value
 
     def decode(self, value: Json, path: Path, mistakes: Mistakes) -> Json:
         return self.encode(value)
@@ -87,9 +81,7 @@ class PropertyName(Check):
     def describe(self, node: Object, found: list[str], walk: Walk) -> Iterable[Fault]:
         for name in found:
             why = "is reserved" if name in self._reserved else f"does not match {self.fact.get('pattern')}"
-            yield from self.fault(
-                "properties", f"The name {show(name)} {why}.", ("properties", name), "error"
-            )
+            yield from self.fault("properties", f"The name {show(name)} {why}.", ("properties", name), "error")
 
     def fix(self, node: Object, found: list[str], walk: Rewrite) -> Change:
         if not walk.options.reshape:
@@ -104,9 +96,7 @@ class PropertyName(Check):
                 taken.add(stand_ins[name])
         codec = Renamed(stand_ins)
         blind = [
-            k
-            for k in node
-            if k in IN_PLACE or k in ("patternProperties", "propertyNames", "unevaluatedProperties")
+            k for k in node if k in IN_PLACE or k in ("patternProperties", "propertyNames", "unevaluatedProperties")
         ]
         for keyword in blind:
             if keyword in node:
@@ -119,8 +109,6 @@ class PropertyName(Check):
                 node[keyword] = [stand_ins.get(name, name) for name in node[keyword]]
         if "dependentRequired" in node:
             needs = codec.encode(node["dependentRequired"])
-            node["dependentRequired"] = {
-                k: [codec.swaps.get(name, name) for name in v] for k, v in needs.items()
-            }
+            node["dependentRequired"] = {k: [codec.swaps.get(name, name) for name in v] for k, v in needs.items()}
         remedy = f"Renamed ({', '.join(f'{old} to {new}' for old, new in stand_ins.items())}); `restore` renames back."
         return Change(RESHAPED | WIDER * bool(blind), remedy, node, codec)

@@ -46,9 +46,7 @@ class UnsupportedOneOf(KeywordCheck):
     def _overlaps(self, node: Object, walk: Walk, shallow: bool = False) -> bool:
         canonical = walk.canonical(node)
         shared = {k: canonical[k] for k in ("type", "required", "properties") if k in canonical}
-        branches = [
-            {"allOf": [branch, shared]} if shared else branch for branch in canonical.get("oneOf", ())
-        ]
+        branches = [{"allOf": [branch, shared]} if shared else branch for branch in canonical.get("oneOf", ())]
         return bool(Overlap(walk.definitions, shallow).among(branches))
 
     def describe(self, node: Object, found: Fact, walk: Walk) -> Iterable[Fault]:
@@ -56,9 +54,7 @@ class UnsupportedOneOf(KeywordCheck):
             return super().describe(node, found, walk)
         harm: Severity = "warning"
         if "anyOf" in node:
-            problem = (
-                "`oneOf` is read as `anyOf`, and there is an `anyOf` already, so one of the two may be lost."
-            )
+            problem = "`oneOf` is read as `anyOf`, and there is an `anyOf` already, so one of the two may be lost."
         elif self._overlaps(node, walk):
             problem = "`oneOf` is read as `anyOf`, so the model may send a value that fits several branches."
         else:

@@ -41,11 +41,7 @@ class UnsupportedPattern(Check):
         if self.fact.outcome == "rejected":
             written += [(("patternProperties", key), key) for key in node.get("patternProperties", ())]
         refused = self.fact.options["features"]
-        return [
-            (steps, used)
-            for steps, text in written
-            if (used := [f for f in refused if f in features_of(text)])
-        ]
+        return [(steps, used) for steps, text in written if (used := [f for f in refused if f in features_of(text)])]
 
     def describe(self, node: Object, found: Uses, walk: Walk) -> Iterable[Fault]:
         for steps, used in found:

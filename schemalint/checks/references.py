@@ -94,9 +94,7 @@ class Recursion(Check):
         document = walk.read()
         reference: str | None = walk.canonical(node).get("$ref")
         return (
-            reference
-            if reference in (document.endless if self.fact.get("endless") else document.recursive)
-            else None
+            reference if reference in (document.endless if self.fact.get("endless") else document.recursive) else None
         )
 
     def describe(self, node: Object, found: str, walk: Walk) -> Iterable[Fault]:
@@ -143,9 +141,7 @@ class ReferenceSiblings(Check):
             refused_siblings(fact, siblings) for fact in self.target.all("union-siblings")
         )
         if can_wrap and CONSTRAINTS.isdisjoint(siblings):
-            return Change(
-                SAME, "Wrapped the reference in `anyOf`.", {"anyOf": [{"$ref": node["$ref"]}], **siblings}
-            )
+            return Change(SAME, "Wrapped the reference in `anyOf`.", {"anyOf": [{"$ref": node["$ref"]}], **siblings})
         return flattened(node, walk)
 
 
@@ -158,6 +154,4 @@ def refused_siblings(fact: Fact, node: Object) -> list[str]:
 def shared_keywords(node: Object, inner: list[Object | bool], known: list[str]) -> list[str]:
     """The keywords that a node repeats from the schemas it points to, its wording aside."""
     exempt = {"description", "title", "$ref", "anyOf", *known}
-    return [
-        k for k in node if k not in exempt and any(isinstance(each, dict) and k in each for each in inner)
-    ]
+    return [k for k in node if k not in exempt and any(isinstance(each, dict) and k in each for each in inner)]

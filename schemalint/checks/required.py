@@ -72,17 +72,13 @@ class UndeclaredRequired(Check):
         is_impossible = any(schema is False for schema in schemas.values())
         if is_impossible and self.site.position == "branch":
             return Change(SAME, "Removed the branch: nothing satisfies it.", False)
-        if is_impossible or (
-            self.target.needs_types and not walk.options.reshape and not self.target.closes_objects
-        ):
+        if is_impossible or (self.target.needs_types and not walk.options.reshape and not self.target.closes_objects):
             node["required"] = [name for name in node["required"] if name not in found]
             walk.say(node, f"also give {', '.join(found)}" * (not is_impossible))
             return Change(WIDER, "Removed from `required`; `restore` still enforces it.", node)
         if self.target.closes_objects and not node.get("properties") and self.site.position != "root":
             node.setdefault("additionalProperties", True)
-        node["properties"] = node.get("properties", {}) | {
-            n: {} if s is True else s for n, s in schemas.items()
-        }
+        node["properties"] = node.get("properties", {}) | {n: {} if s is True else s for n, s in schemas.items()}
         return Change(WIDER if "unevaluatedProperties" in node else SAME, "Declared it.", node)
 
 
@@ -148,15 +144,9 @@ class OptionalProperty(Check):
 
     def describe(self, node: Object, found: list[str] | bool, walk: Walk) -> Iterable[Fault]:
         if isinstance(found, bool):
-            return self.fault(
-                "required", "`required` is written anew, in the order of `properties`.", (), "note"
-            )
+            return self.fault("required", "`required` is written anew, in the order of `properties`.", (), "note")
         problem = "is silently made mandatory" if self.fact.outcome == "misread" else "is not in `required`"
-        return [
-            f
-            for name in found
-            for f in self.fault("required", f"{show(name)} {problem}.", ("properties", name))
-        ]
+        return [f for name in found for f in self.fault("required", f"{show(name)} {problem}.", ("properties", name))]
 
     def preview(self, node: Object, fault: Fault) -> None:
         if fault.outcome == "misread":
@@ -184,9 +174,7 @@ class OptionalProperty(Check):
                 boxed.append(name)
                 remedy = f'{_NULL_FOR_ABSENT} Where null is a value too, given values are sent as {{"value": ...}}.'
         required = node.get("required", ())
-        node["required"] = (
-            list(properties) if len(required) + len(found) == len(properties) else [*required, *found]
-        )
+        node["required"] = list(properties) if len(required) + len(found) == len(properties) else [*required, *found]
         return Change(RESHAPED, remedy, codec=NullForAbsent(found, boxed))
 
 

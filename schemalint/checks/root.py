@@ -30,9 +30,7 @@ def _is_object_in_effect(node: Object, walk: Walk) -> bool:
     """Arguments are an object, so a root that allows one and asks for nothing else is one."""
     types = Overlap(walk.definitions).types(walk.canonical(node))
     is_open = len(types) == len(TYPES) and not node.keys() & {"items", "prefixItems"}
-    return (
-        "object" in types and not node.keys() & {"enum", "const"} and (is_open or types <= {"object", "null"})
-    )
+    return "object" in types and not node.keys() & {"enum", "const"} and (is_open or types <= {"object", "null"})
 
 
 class RootType(Check):
@@ -92,11 +90,7 @@ class RootUnion(KeywordCheck):
     def find(self, node: Object, walk: Walk) -> Fact | None:
         walk.read()
         fact = super().find(node, walk)
-        return (
-            None
-            if fact and fact.get("object_unions") and all(map(_is_object_branch, node["anyOf"]))
-            else fact
-        )
+        return None if fact and fact.get("object_unions") and all(map(_is_object_branch, node["anyOf"])) else fact
 
     def harm(self, node: Object, walk: Walk) -> tuple[Severity, str | None]:
         return "warning" if "properties" in node else "error", "the model never sees the alternatives"

@@ -70,14 +70,10 @@ def _is_better_folded(node: Object, moving: Object, walk: Rewrite) -> bool:
     if not node.get("properties"):
         return False
     flat = [merge(conjuncts(b, walk.definitions)[0])[0] if isinstance(b, dict) else b for b in node["anyOf"]]
-    if not any(
-        isinstance(branch, dict) and branch.keys() & {"properties", "anyOf", "oneOf"} for branch in flat
-    ):
+    if not any(isinstance(branch, dict) and branch.keys() & {"properties", "anyOf", "oneOf"} for branch in flat):
         return True
     # Closed branches would forbid a call that draws on two of them.
-    adds = any(
-        isinstance(b, dict) and b.get("properties", {}).keys() - node["properties"].keys() for b in flat
-    )
+    adds = any(isinstance(b, dict) and b.get("properties", {}).keys() - node["properties"].keys() for b in flat)
     shared = {k: node[k] for k in ("type", "required") if k in node}
     together: list[Schema] = [{"allOf": [branch, shared]} for branch in flat]
     return adds and walk.target.closes_objects and bool(Overlap(walk.definitions).among(together))

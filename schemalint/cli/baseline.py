@@ -45,14 +45,8 @@ class Baseline:
     def update(self, findings: Sequence[Finding], files: Collection[str], targets: Collection[str]) -> None:
         """What was not checked this time keeps its entries."""
         checked = set(map(self._relative, files))
-        kept = [
-            e
-            for e in self._entries
-            if (e[0] not in checked or e[2] not in targets) and not self._is_deleted(e[0])
-        ]
-        self._entries = sorted(
-            kept + list(map(self._entry, findings)), key=lambda entry: tuple(map(str, entry))
-        )
+        kept = [e for e in self._entries if (e[0] not in checked or e[2] not in targets) and not self._is_deleted(e[0])]
+        self._entries = sorted(kept + list(map(self._entry, findings)), key=lambda entry: tuple(map(str, entry)))
         content = {
             "version": 1,
             "entries": [dict(zip(_FIELDS, entry, strict=True)) for entry in self._entries],

@@ -58,9 +58,7 @@ def check(
     sys.exit(int((diff and has_fixes) or any(RANK[f.severity] >= RANK[fail_on] for f in run.findings)))
 
 
-def _check_all(
-    inputs: Inputs, run: Run, endpoint: str | None, locates_notes: bool, fixes: bool, writes: bool
-) -> bool:
+def _check_all(inputs: Inputs, run: Run, endpoint: str | None, locates_notes: bool, fixes: bool, writes: bool) -> bool:
     has_fixes = False
     for source in inputs.each_source():
         if not fixes:
@@ -99,15 +97,11 @@ def _print(run: Run, style: str, notes: bool, inputs: Inputs, stream: Any) -> No
     if style == "json":
         from schemalint.reports import check_json
 
-        output.deliver(
-            output.json_text(check_json.render(run), None if len(run.findings) > 1000 else 2), None, ()
-        )
+        output.deliver(output.json_text(check_json.render(run), None if len(run.findings) > 1000 else 2), None, ())
     elif style == "sarif":
         from schemalint.reports import sarif
 
-        output.deliver(
-            output.json_text(sarif.render(run, notes), None if len(run.findings) > 1000 else 2), None, ()
-        )
+        output.deliver(output.json_text(sarif.render(run, notes), None if len(run.findings) > 1000 else 2), None, ())
     elif style == "github":
         from schemalint.reports import github
 
@@ -115,9 +109,7 @@ def _print(run: Run, style: str, notes: bool, inputs: Inputs, stream: Any) -> No
     else:
         from schemalint.reports import check_text
 
-        output.say(
-            check_text.render(run, notes, _next_step(run), output.width(), output.painter(stream)), stream
-        )
+        output.say(check_text.render(run, notes, _next_step(run), output.width(), output.painter(stream)), stream)
 
 
 def _next_step(run: Run) -> str | None:
@@ -136,4 +128,5 @@ def _next_step(run: Run) -> str | None:
         return f"schemalint explain {worst.rule}"
     model = next(iter(run.targets[worst.target]), worst.target)
     path = "-" if source.name == "<stdin>" else source.name
-    return f"schemalint transform {shlex.quote(path)} -m {shlex.quote(model)}{' --reshape' * (worst.outcome == 'rejected' and 'strict' in worst.target)}"
+    needs_reshaping = worst.outcome == "rejected" and "strict" in worst.target
+    return shlex.join(["schemalint", "transform", path, "-m", model, *["--reshape"] * needs_reshaping])

@@ -40,9 +40,7 @@ class Config:
         self.baseline = os.path.join(self.root, table["baseline"]) if "baseline" in table else None
         self._include = tuple(table.get("include", ()))
         self._exclude = tuple(table.get("exclude", ()))
-        self._ignores = [
-            {"rule": each} if isinstance(each, str) else each for each in table.get("ignore", ())
-        ]
+        self._ignores = [{"rule": each} if isinstance(each, str) else each for each in table.get("ignore", ())]
         self._severities = table.get("severity", {})
         files = [os.path.join(self.root, each) for each in table.get("targets", ())]
         self.catalog = Catalog(files, table.get("aliases")) if files or "aliases" in table else BUILT_IN
@@ -75,9 +73,7 @@ class Config:
     def _validate(self, table: Object) -> None:
         for key, value in table.items():
             self._require_known("key", key, _KINDS)
-            items = (
-                value.values() if isinstance(value, dict) else value if isinstance(value, list) else [value]
-            )
+            items = value.values() if isinstance(value, dict) else value if isinstance(value, list) else [value]
             allowed = (str, dict) if key == "ignore" else (str,)
             if type(value) is not _KINDS[key] or not all(isinstance(item, allowed) for item in items):
                 kind = _KIND_NAMES[_KINDS[key]]
@@ -86,9 +82,7 @@ class Config:
         for ignore in table.get("ignore", ()):
             ignore = {"rule": ignore} if isinstance(ignore, str) else ignore
             if not ignore or not all(isinstance(wanted, str) for wanted in ignore.values()):
-                raise InvalidInput(
-                    f"{self.path}: an `ignore` table needs strings under {', '.join(_SELECTORS)}."
-                )
+                raise InvalidInput(f"{self.path}: an `ignore` table needs strings under {', '.join(_SELECTORS)}.")
             for key in ignore:
                 self._require_known("key in `ignore`", key, _SELECTORS)
             rules += [ignore["rule"]] if "*" not in ignore.get("rule", "*") else []
@@ -135,9 +129,7 @@ def _table_in(path: str) -> Any:
     try:
         with open(path, encoding="utf-8-sig") as file:
             text = file.read()
-        content = (
-            tomllib.loads(text) if not is_shared or "tool.schemalint" in text or "[tool]" in text else {}
-        )
+        content = tomllib.loads(text) if not is_shared or "tool.schemalint" in text or "[tool]" in text else {}
     except (OSError, ValueError) as error:
         raise InvalidInput(f"{path}: {getattr(error, 'strerror', None) or error}") from None
     return content.get("tool", {}).get("schemalint", None if is_shared else content)

@@ -20,9 +20,7 @@ from schemalint.targets.facts import Fact
 
 
 @click.command()
-@click.argument(
-    "rule", required=False, shell_complete=lambda _, __, start: [r for r in RULES if r.startswith(start)]
-)
+@click.argument("rule", required=False, shell_complete=lambda _, __, start: [r for r in RULES if r.startswith(start)])
 @config_option
 def explain(rule: str | None, config_path: str | None) -> None:
     """Say what a rule means, what `transform` does about it, and on what evidence. Without RULE, list them."""
@@ -30,9 +28,7 @@ def explain(rule: str | None, config_path: str | None) -> None:
     if rule is None:
         return output.say(line for name in RULES for line in (name, *wrapped(summary(name), width, "    ")))
     if rule not in RULES:
-        raise InvalidInput(
-            f"Unknown rule {rule!r}.{suggestion(rule, RULES)} `schemalint explain` lists them."
-        )
+        raise InvalidInput(f"Unknown rule {rule!r}.{suggestion(rule, RULES)} `schemalint explain` lists them.")
     return output.say(_explanation(rule, config.load(config_path).catalog, width))
 
 

@@ -15,9 +15,7 @@ from schemalint.tools import rules
 from schemalint.tools.checking import check_set
 
 
-def check_source(
-    source: list[Found], inputs: Inputs, run: Run, endpoint: str | None, locates_notes: bool
-) -> None:
+def check_source(source: list[Found], inputs: Inputs, run: Run, endpoint: str | None, locates_notes: bool) -> None:
     name = source[0].source.name
     findings: dict[object, Finding] = {}
     try:
@@ -29,13 +27,9 @@ def check_source(
         inputs.unreadable.append(Unreadable(name, str(error)))
         return
     for key, line, column in source[0].source.repeated_keys:
-        fault = Fault(
-            "duplicate-key", "warning", "malformed", None, f"The duplicate key {key} repeats the same value."
-        )
+        fault = Fault("duplicate-key", "warning", "malformed", None, f"The duplicate key {key} repeats the same value.")
         for target in run.targets:
-            findings[line, column, target] = fault.found(target, None, "")._replace(
-                file=name, line=line, column=column
-            )
+            findings[line, column, target] = fault.found(target, None, "")._replace(file=name, line=line, column=column)
     run.sources[name] = source[0].source
     for finding in sorted(findings.values(), key=lambda finding: (finding.line or 0, finding.column or 0)):
         if adjusted := inputs.config.applied_to(finding):
@@ -50,9 +44,7 @@ def without_repeats(source: list[Found], run: Run) -> Iterator[Found]:
     for found in source:
         for tool in found.tools.tools:
             if len(source) > 1:
-                key = marshal.dumps(
-                    (found.tools.model, tool.envelope, str(tool.name), tool.entry or tool.schema), 0
-                )
+                key = marshal.dumps((found.tools.model, tool.envelope, str(tool.name), tool.entry or tool.schema), 0)
                 if first.setdefault(key, found.document) != found.document:
                     found.tools.repeats.add(tool)
                     place = (found.source.name, tool.label)
@@ -69,9 +61,7 @@ def _findings_in(
     targets = inputs.targets(models)
     run.reasons |= {reason: None} if reason else {}
     for target, names in targets.items():
-        variants = {
-            rules.target_for(tool, target, None, found.tools.request): None for tool in found.tools.tools
-        }
+        variants = {rules.target_for(tool, target, None, found.tools.request): None for tool in found.tools.tools}
         for variant in variants or [target]:
             run.targets.setdefault(variant.name, {}).update(dict.fromkeys(names))
     source, has_holes = found.source, bool(found.source.unchecked(found.document, ()))
@@ -92,7 +82,5 @@ def _findings_in(
             message = "This part is computed, so it was not checked. --import checks the finished tool."
             severity: Severity = "note" if hole[-1] in ("description", "title") else "warning"
             for target in targets:
-                finding = Finding(
-                    "not-checked", severity, target.name, tool.label, "", None, message, "ignored"
-                )
+                finding = Finding("not-checked", severity, target.name, tool.label, "", None, message, "ignored")
                 yield found.located(finding, hole)._replace(pointer=to_pointer(inside))

@@ -51,9 +51,7 @@ def fix(source: list[Found], inputs: Inputs, writes: bool) -> tuple[list[Found],
     if not replacements:
         return source, False
     after = JsonSource(before.name, edited(before, replacements))
-    if any(
-        identity(reach(after.documents[index], path)[1]) != identity(new) for index, path, new in replacements
-    ):
+    if any(identity(reach(after.documents[index], path)[1]) != identity(new) for index, path, new in replacements):
         raise Unreadable(before.name, "the fixes could not be written into its text; it is unchanged")
     if not writes:
         output.show_diff(before.name, before.text, after.text)
@@ -61,9 +59,7 @@ def fix(source: list[Found], inputs: Inputs, writes: bool) -> tuple[list[Found],
     files.write_atomically(before.name, files.encoded_like(files.read_bytes(before.name), after.text))
     output.say([f"Fixed {counted(len(replacements), 'tool')} in {printable(before.name)}."], sys.stderr)
     documents = {found.document: after.documents[found.document] for found in source}
-    return [
-        Found(after, i, each) for i, doc in documents.items() for each in search(doc) or [schema_set(doc)]
-    ], True
+    return [Found(after, i, each) for i, doc in documents.items() for each in search(doc) or [schema_set(doc)]], True
 
 
 def with_replacements(findings: list[Finding], source: list[Found], inputs: Inputs) -> list[Finding]:
@@ -73,16 +69,12 @@ def with_replacements(findings: list[Finding], source: list[Found], inputs: Inpu
         for path, (rule, new) in safe_fixes.replacements(tool.schema, targets).items():
             old = reach(tool.schema, path)[1]
             gone = [f"`{keyword}`" for keyword in old if keyword not in new or new[keyword] != old[keyword]]
-            written = show(
-                {keyword: value for keyword, value in new.items() if old.get(keyword, old) != value}, 400
-            )
+            written = show({keyword: value for keyword, value in new.items() if old.get(keyword, old) != value}, 400)
             text = f"Replace {' and '.join(gone)} with: {written}" if gone else f"Add: {written}"
             advice[tool.label, rule, to_pointer(path)] = text
     return [
         finding._replace(
-            remedy=advice.get(
-                (finding.tool, finding.rule, finding.pointer.removesuffix(f"/{finding.keyword}"))
-            )
+            remedy=advice.get((finding.tool, finding.rule, finding.pointer.removesuffix(f"/{finding.keyword}")))
         )
         for finding in findings
     ]

@@ -30,14 +30,18 @@ from schemalint.tools.finding import ToolSet, is_schema, schema_set, search
 Command = TypeVar("Command", bound=Callable[..., Any])
 _TOOL_KEYS = r"input_?[sS]chema|parameters_?[jJ]son|function_?[dD]eclarations|toolSpec"
 _MAY_HOLD_TOOLS = rf"{_TOOL_KEYS}|parameters|function"
-_HAS_TOOL_KEYS = rf"""{_TOOL_KEYS}|type['"]?\s*:\s*['"]?function\b|\bfunctions?['"]?\s*:[\s\S]{{0,2000}}?\bparameters['"]?\s*:"""
+_HAS_TOOL_KEYS = "|".join(
+    [
+        _TOOL_KEYS,
+        r"""type['"]?\s*:\s*['"]?function\b""",
+        r"""\bfunctions?['"]?\s*:[\s\S]{0,2000}?\bparameters['"]?\s*:""",
+    ]
+)
 
 config_option = click.option("--config", "config_path", metavar="FILE", help="Use this configuration file.")
 _OPTIONS = (
     click.argument("paths", nargs=-1, type=click.Path(allow_dash=True, readable=False), metavar="PATH..."),
-    click.option(
-        "-m", "--model", "models", multiple=True, help="A model id, host/model or target. Repeatable."
-    ),
+    click.option("-m", "--model", "models", multiple=True, help="A model id, host/model or target. Repeatable."),
     click.option(
         "--import",
         "imports",
@@ -45,12 +49,8 @@ _OPTIONS = (
         metavar="MODULE:NAME",
         help="Import tools. This runs the module.",
     ),
-    click.option(
-        "--mcp", "commands", multiple=True, metavar="COMMAND", help="Start an MCP server and list its tools."
-    ),
-    click.option(
-        "--mcp-url", "urls", multiple=True, metavar="URL", help="List the tools of a running MCP server."
-    ),
+    click.option("--mcp", "commands", multiple=True, metavar="COMMAND", help="Start an MCP server and list its tools."),
+    click.option("--mcp-url", "urls", multiple=True, metavar="URL", help="List the tools of a running MCP server."),
     click.option("--timeout", default=30.0, metavar="SECONDS", help="For an MCP server.  [default: 30]"),
     config_option,
 )
@@ -82,11 +82,7 @@ class Found(NamedTuple):
             holes = self.source.unchecked(self.document, tool.schema_path)
             if any(hole[-1] not in ("description", "title") for hole in holes):
                 say(
-                    [
-                        printable(
-                            f"Left out {tool.label} in {self.source.name}: it is computed; use --import."
-                        )
-                    ],
+                    [printable(f"Left out {tool.label} in {self.source.name}: it is computed; use --import.")],
                     sys.stderr,
                 )
             elif tool not in self.tools.repeats:
@@ -133,9 +129,7 @@ class Inputs:
         try:
             self.config.catalog.resolve(tools.model)
         except UnknownModel as error:
-            raise UnknownModel(
-                f"{error} Pass -m, or set `models` or `aliases` in the configuration."
-            ) from None
+            raise UnknownModel(f"{error} Pass -m, or set `models` or `aliases` in the configuration.") from None
         return [tools.model], "the request's own model"
 
     def targets(self, models: Sequence[str]) -> dict[Target, list[str]]:
@@ -143,9 +137,9 @@ class Inputs:
         shared: dict[object, tuple[Target, list[str]]] = {}
         for model in models:
             target = self.config.catalog.resolve(model)
-            shared.setdefault((target.name, *target.facts, target.variant("strict").name), (target, []))[
-                1
-            ].append(model)
+            shared.setdefault((target.name, *target.facts, target.variant("strict").name), (target, []))[1].append(
+                model
+            )
         return dict(shared.values())
 
     def each_source(self) -> Iterator[list[Found]]:
@@ -217,9 +211,7 @@ class Inputs:
 
 def _tools_in(source: Source, takes_schemas: bool, needs_tools: bool) -> list[Found]:
     try:
-        found = [
-            Found(source, index, each) for index, doc in enumerate(source.documents) for each in search(doc)
-        ]
+        found = [Found(source, index, each) for index, doc in enumerate(source.documents) for each in search(doc)]
     except LimitExceeded as error:
         raise Unreadable(source.name, str(error)) from None
     if takes_schemas and not (found and source.name.endswith(".py")):

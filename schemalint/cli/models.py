@@ -21,9 +21,7 @@ def models(name: str | None, config_path: str | None) -> None:
     """List the targets and their models, or show the facts that apply to one."""
     catalog = config.load(config_path).catalog
     lines = _facts(catalog, name) if name else _targets(catalog)
-    output.say(
-        each for indent, line in lines for each in wrapped(printable(line), output.width(), " " * indent)
-    )
+    output.say(each for indent, line in lines for each in wrapped(printable(line), output.width(), " " * indent))
 
 
 def _targets(catalog: Catalog) -> Iterator[tuple[int, str]]:

@@ -98,9 +98,7 @@ def refuse_own_input(path: str, inputs: Sequence[str]) -> None:
     if os.path.isfile(path):
         written = os.stat(path)
         is_stdin = "<stdin>" in inputs and hasattr(sys.stdin, "buffer") and _is_stdin(written)
-        if is_stdin or any(
-            os.path.exists(name) and os.path.samestat(os.stat(name), written) for name in inputs
-        ):
+        if is_stdin or any(os.path.exists(name) and os.path.samestat(os.stat(name), written) for name in inputs):
             raise InvalidInput(f"{path} is an input, and the output may lose things. Write to another file.")
 
 

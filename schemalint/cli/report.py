@@ -36,20 +36,14 @@ _SUFFIXES = {"text": ".txt", "markdown": ".md", "html": ".html", "json": ".json"
 
 @click.command()
 @input_options
-@click.option(
-    "--format", "style", type=click.Choice(list(_SUFFIXES)), help="[default: by -o's suffix, else text]"
-)
-@click.option(
-    "-o", "--output", "destination", metavar="PATH", help="A file, or a folder for one report per model."
-)
+@click.option("--format", "style", type=click.Choice(list(_SUFFIXES)), help="[default: by -o's suffix, else text]")
+@click.option("-o", "--output", "destination", metavar="PATH", help="A file, or a folder for one report per model.")
 @click.option("--examples", is_flag=True, help="Include counterexamples, as `verify` finds them.")
 @click.option("--reshape/--no-reshape", default=True, help="Transform as the library does.  [default: on]")
 def report(style: str | None, destination: str | None, examples: bool, reshape: bool, **given: Any) -> None:
     """Compare what each model sees of each tool, as sent and after `transform`."""
     inputs = Inputs(**given)
-    style = style or next(
-        (name for name, end in _SUFFIXES.items() if (destination or "").endswith(end)), "text"
-    )
+    style = style or next((name for name, end in _SUFFIXES.items() if (destination or "").endswith(end)), "text")
     with keep_hypothesis_out_of_the_project(examples):
         matrix = _matrix(inputs, DEFAULTS._replace(reshape=reshape), examples)
     if matrix.rows and destination and (os.path.isdir(destination) or destination.endswith(("/", os.sep))):
@@ -71,9 +65,7 @@ def _rendered(matrix: Matrix, style: str) -> str:
         return html.render(matrix)
     if style == "json":
         return output.json_text(matrix_json.render(matrix), None if len(matrix.rows) > 200 else 2)
-    lines = (
-        markdown.render(matrix) if style == "markdown" else matrix_text.render(matrix, 120, output.no_paint)
-    )
+    lines = markdown.render(matrix) if style == "markdown" else matrix_text.render(matrix, 120, output.no_paint)
     return "".join(f"{line}\n" for line in lines)
 
 
@@ -120,9 +112,7 @@ def _cell(found: Found, tool: Tool, target: Target, inputs: Inputs, options: Opt
     return Cell(
         shown(check_set(alone, [variant], None, options.files)),
         shown(located_changes(preparation)),
-        None
-        if tool.schema is None
-        else Subject(tool.schema, tool.is_protobuf, options.files).preview(variant),
+        None if tool.schema is None else Subject(tool.schema, tool.is_protobuf, options.files).preview(variant),
         result.schema if result else None,
         bool(result and (result.reshaped or preparation.renamed)),
         size,

@@ -31,17 +31,11 @@ _LISTED = 10
 
 @click.command()
 @input_options
-@click.option(
-    "-o", "--output", "destination", metavar="FILE", help="Write here instead of to standard output."
-)
-@click.option(
-    "--check", "only_checks", is_flag=True, help="Write nothing; exit 1 if the -o file is out of date."
-)
+@click.option("-o", "--output", "destination", metavar="FILE", help="Write here instead of to standard output.")
+@click.option("--check", "only_checks", is_flag=True, help="Write nothing; exit 1 if the -o file is out of date.")
 @click.option("--diff", is_flag=True, help="Show the changes instead of the result.")
 @click.option("--to", type=click.Choice(ENVELOPES), help="Convert a list of tools to this envelope.")
-@click.option(
-    "--reshape", is_flag=True, help="Allow rewrites that change the arguments and so need `restore`."
-)
+@click.option("--reshape", is_flag=True, help="Allow rewrites that change the arguments and so need `restore`.")
 @click.option("--strict", is_flag=True, help="Ask for the model's strict mode.")
 @click.option("--hints/--no-hints", default=True, help="Say lost constraints in descriptions.  [default: on]")
 @click.option("--keep-null", is_flag=True, help="Keep null and absent apart where the default is null.")
@@ -70,14 +64,10 @@ def transform(
     for found in source:
         job.add(found, inputs, Settings(options._replace(files=found.neighbours), strict or None, to))
     if job.fatal:
-        raise InvalidSchema(
-            "\n".join(f"{place_of(f)}: {printable(str(f).partition(' ')[2])}" for f in job.fatal)
-        )
+        raise InvalidSchema("\n".join(f"{place_of(f)}: {printable(str(f).partition(' ')[2])}" for f in job.fatal))
     text = rendered(source, job.documents)
     if only_checks and destination:
-        if not os.path.exists(destination) or read_bytes(destination).replace(b"\r\n", b"\n") != output.utf8(
-            text
-        ):
+        if not os.path.exists(destination) or read_bytes(destination).replace(b"\r\n", b"\n") != output.utf8(text):
             output.complain(f"{destination} is out of date. Run the same command without --check.")
             sys.exit(1)
     elif destination or not diff:
@@ -114,18 +104,11 @@ class _Job:
         self._tools += len(preparation.ready)
         for ready in preparation.ready:
             self._targets[ready.target.name] = None
-            if (
-                parameters := ["its name"] * (ready.name != ready.tool.name)
-                + ready.result.reshaped_parameters
-            ):
-                self._reshaped.setdefault(ready.tool.label or "the schema", {}).update(
-                    dict.fromkeys(parameters)
-                )
+            if parameters := ["its name"] * (ready.name != ready.tool.name) + ready.result.reshaped_parameters:
+                self._reshaped.setdefault(ready.tool.label or "the schema", {}).update(dict.fromkeys(parameters))
         if tools.tools and not tools.tools[0].path:
             entry = preparation.ready[0].entry
-            self.documents[found.document] = (
-                {"functionDeclarations": [entry]} if settings.to == "gemini" else entry
-            )
+            self.documents[found.document] = {"functionDeclarations": [entry]} if settings.to == "gemini" else entry
         else:
             editor = Editor(self.documents.get(found.document, found.source.documents[found.document]))
             assemble(preparation, editor)
@@ -133,7 +116,7 @@ class _Job:
 
     def account(self, verbose: bool) -> Iterator[str]:
         changes = list({change[:10]: change for change in reversed(self.changes)}.values())[::-1]
-        counts = Counter(change.severity for change in changes)
+        counts: Counter[str] = Counter(change.severity for change in changes)
         shown = [c for c in changes if verbose or c.severity == "error"]
         shown += [] if verbose else [c for c in changes if c.severity == "warning"][:_LISTED]
         for change in shown:

@@ -32,9 +32,7 @@ _ROLES = {"passed": "fine", "failed": "error", "not verified": "warning"}
 @input_options
 @click.option("--format", "style", type=click.Choice(["text", "json"]), default="text")
 @click.option("--seed", default=0, show_default=True)
-@click.option(
-    "--calls", type=click.IntRange(1), default=20, show_default=True, help="To generate for each tool."
-)
+@click.option("--calls", type=click.IntRange(1), default=20, show_default=True, help="To generate for each tool.")
 @click.option("--seconds", default=5.0, show_default=True, help="The most to spend on one tool and model.")
 def verify(style: str, seed: int, calls: int, seconds: float, **given: Any) -> None:
     """Find calls that a model's view allows and the tool refuses, and test the laws on generated calls.
@@ -101,6 +99,4 @@ def _text(results: list[tuple[str, str | None, Verification]]) -> Iterator[str]:
     statuses = Counter(each.status for _, _, each in results)
     as_sent, transformed = (sum(bool(each[index]) for _, _, each in results) for index in (2, 3))
     tally = ", ".join(f"{count} {status}" for status, count in statuses.items())
-    yield from wrapped(
-        f"Laws: {tally}. Counterexamples: {as_sent} as sent, {transformed} after transform.", width
-    )
+    yield from wrapped(f"Laws: {tally}. Counterexamples: {as_sent} as sent, {transformed} after transform.", width)

@@ -143,9 +143,7 @@ def _without_false_properties(
     walk.site = plan.site
     node = written | {"properties": {k: v for k, v in written["properties"].items() if k not in names}}
     for name in names:
-        is_loss = (
-            name in required or node.get("additionalProperties") is not False or "patternProperties" in node
-        )
+        is_loss = name in required or node.get("additionalProperties") is not False or "patternProperties" in node
         if is_loss:
             problem = f"No value is valid for {name}."
             walk.report("boolean-schema", None, problem, Change(WIDER, "Removed."), ("properties", name))

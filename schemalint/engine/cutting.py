@@ -38,9 +38,7 @@ def cut_for_size(walk: Rewrite, node: Object, position: Position) -> Object:
     problem = "The schema is too large or too deep to be written out whole, and is cut here."
     walk.report("size-limit", None, problem, _LEFT_FREE)
     names = list(node.get("properties", ()))
-    return _stub(
-        walk, node, position, f"keys: {', '.join(names[:20])}{', ...' * (len(names) > 20)}" * bool(names)
-    )
+    return _stub(walk, node, position, f"keys: {', '.join(names[:20])}{', ...' * (len(names) > 20)}" * bool(names))
 
 
 def _stub(walk: Rewrite, node: Object, position: Position, phrase: str) -> Object:

@@ -43,11 +43,7 @@ def fit(document: Document, target: Target, options: Options, logs: bool) -> Fit
         return Fitted(to_plain(document.original if target.is_protobuf else document.written), None, 0, [])
     fitted = _Search(document, target, options, logs).run()
     drop_older_draft(fitted.schema, fitted.log)
-    return (
-        fitted._replace(schema=respell_for_protobuf(fitted.schema))
-        if target.reference_spelling == "ref"
-        else fitted
-    )
+    return fitted._replace(schema=respell_for_protobuf(fitted.schema)) if target.reference_spelling == "ref" else fitted
 
 
 def drop_older_draft(schema: Object, log: list[Entry] | None = None) -> None:
@@ -55,9 +51,7 @@ def drop_older_draft(schema: Object, log: list[Entry] | None = None) -> None:
     if "$schema" in schema and draft_named(schema["$schema"]) != LATEST:
         del schema["$schema"]
         if log is not None:
-            fault = Fault(
-                "respelt", "note", "rewritten", "$schema", "`$schema` names another draft.", ("$schema",)
-            )
+            fault = Fault("respelt", "note", "rewritten", "$schema", "`$schema` names another draft.", ("$schema",))
             log.append((fault, "Removed: the rewritten schema is 2020-12."))
 
 

@@ -180,8 +180,7 @@ class Subject:
         else:
             found = [fault.found(name, tool, to_pointer(fault.steps)) for fault, _ in lint.document.flaws]
             found += [
-                fault.found(name, tool, lint.document.pointer(path + fault.steps))
-                for path, fault, _ in lint.hits
+                fault.found(name, tool, lint.document.pointer(path + fault.steps)) for path, fault, _ in lint.hits
             ]
         return without_repeats(found) if len(found) > 1 else found
 
@@ -211,9 +210,7 @@ def without_repeats(findings: list[Finding]) -> list[Finding]:
 def takes_whole(document: Document, target: Target) -> bool:
     """Whether `check` would report nothing."""
     # Most schemas fail at once, before their unused definitions need reading.
-    return _is_clean(document, target) and (
-        not document.read_unused_definitions() or _is_clean(document, target)
-    )
+    return _is_clean(document, target) and (not document.read_unused_definitions() or _is_clean(document, target))
 
 
 def _is_clean(document: Document, target: Target) -> bool:

@@ -31,11 +31,7 @@ from schemalint.targets.target import Target
 
 _MAX_PLANS = 5000
 _NEEDS_DOCUMENT = (
-    (IN_PLACE - {"anyOf"})
-    | (DRAFT_DEPENDENT - {"const"})
-    | IDENTIFIERS
-    | DEFINITIONS
-    | {"ref", "id", "discriminator"}
+    (IN_PLACE - {"anyOf"}) | (DRAFT_DEPENDENT - {"const"}) | IDENTIFIERS | DEFINITIONS | {"ref", "id", "discriminator"}
 )
 DEPENDENTS = ("not", "if", "oneOf", "maxContains", "unevaluatedItems", "unevaluatedProperties")
 """Keywords that can become stricter when a subschema becomes wider."""
@@ -77,31 +73,21 @@ class Plan:
     def __init__(self, target: Target, site: Site, rewriting: bool, kinds: Sequence[type[Check]]) -> None:
         self.site = site
         checks = [check for each in kinds for check in each.planned(target, site, rewriting)]
-        discarding = [
-            c for c in checks if rewriting and isinstance(c, UnsupportedKeyword) and c.only_discards
-        ]
+        discarding = [c for c in checks if rewriting and isinstance(c, UnsupportedKeyword) and c.only_discards]
         self.discarding_checks: tuple[Check, ...] = tuple(discarding)
         self.discards = tuple(check.keyword for check in discarding)
         self.late_checks = tuple(check for check in checks if rewriting and check.is_late)
-        self.checks = tuple(
-            check for check in checks if check not in discarding and check not in self.late_checks
-        )
+        self.checks = tuple(check for check in checks if check not in discarding and check not in self.late_checks)
 
         shapes = {keyword: SHAPES.get(keyword, DATA) for keyword in site.keywords if keyword != "type"}
         self.texts = tuple(keyword for keyword, shape in shapes.items() if shape is TEXT)
         self.shapes: tuple[tuple[str, type | None, Callable[[Json], bool]], ...] = tuple(
-            (keyword, _USUAL_TYPES.get(keyword), shape.fits)
-            for keyword, shape in shapes.items()
-            if shape is not TEXT
+            (keyword, _USUAL_TYPES.get(keyword), shape.fits) for keyword, shape in shapes.items() if shape is not TEXT
         )
         """What a node must pass to be understood without the whole schema: be of the usual type, or fit."""
-        doubtful = [
-            keyword for keyword in site.keywords if keyword in _NEEDS_DOCUMENT or nearest_keyword(keyword)
-        ]
+        doubtful = [keyword for keyword in site.keywords if keyword in _NEEDS_DOCUMENT or nearest_keyword(keyword)]
         # Only the whole schema can tell whether a prerequisite is needed, that is, whether anything is.
-        if doubtful or any(
-            check.fact is PREREQUISITE and check.name not in _RARELY_FIRES for check in checks
-        ):
+        if doubtful or any(check.fact is PREREQUISITE and check.name not in _RARELY_FIRES for check in checks):
             self.shapes = ((site.keywords[0], None, _never),)
         elif site.position == "root" and site.has("$schema"):
             self.shapes += (("$schema", None, _knows_const),)
@@ -143,17 +129,13 @@ class Plans:
 
     def compile(self, node: Object) -> Plan:
         keywords, kind = tuple(node), node.get("type")
-        if not all(type(keyword) is str for keyword in keywords) or (
-            "type" in node and not SHAPES["type"].fits(kind)
-        ):
+        if not all(type(keyword) is str for keyword in keywords) or ("type" in node and not SHAPES["type"].fits(kind)):
             raise Unread
         if len(self.compiled) > _MAX_PLANS:
             self.compiled.clear()
         by_type, key = self.compiled.setdefault(keywords, {}), tuple(kind) if type(kind) is list else kind
         if key not in by_type:
-            by_type[key] = Plan(
-                self._target, _site(self.position, kind, keywords), self._rewriting, self._kinds
-            )
+            by_type[key] = Plan(self._target, _site(self.position, kind, keywords), self._rewriting, self._kinds)
         return by_type[key]
 
 

@@ -104,9 +104,7 @@ class Rewrite(Walk):
         self.site = plan.site
         for check in plan.checks:
             if found := check.find(out, self):
-                change = (
-                    check.fix(out, found, self) if self.log is None else self._logged_fix(check, out, found)
-                )
+                change = check.fix(out, found, self) if self.log is None else self._logged_fix(check, out, found)
                 self.effects |= change.effect
                 if change.node is not None:
                     return self.revisit(change, plans)
@@ -126,9 +124,7 @@ class Rewrite(Walk):
         for check in plan.late_checks:
             if found := check.find(out, self):
                 self.site, self.written = plan.site, node
-                change = (
-                    check.fix(out, found, self) if self.log is None else self._logged_fix(check, out, found)
-                )
+                change = check.fix(out, found, self) if self.log is None else self._logged_fix(check, out, found)
                 self.effects |= change.effect
                 codec = chain(codec, change.codec) if codec else change.codec
         return out, codec
@@ -141,9 +137,7 @@ class Rewrite(Walk):
 
     def is_beyond(self, headroom: Headroom, snapshot: bytes) -> bool:
         size, members, depth = headroom
-        return (
-            len(snapshot) > size or MAX_NODES - self.room + self.enum_values > members or self.deepest > depth
-        )
+        return len(snapshot) > size or MAX_NODES - self.room + self.enum_values > members or self.deepest > depth
 
     def revisit(self, change: Change, plans: Plans) -> tuple[Any, Codec | None]:
         outer = self.inlined
@@ -185,9 +179,7 @@ class Rewrite(Walk):
                 severity = fault.severity
             elif change.effect & WIDER and (fault.severity != "note" or fault.outcome == "rewritten"):
                 severity = "warning"
-            self.log.append(
-                (fault._replace(severity=severity, steps=self.place.where(fault.steps)), change.remedy)
-            )
+            self.log.append((fault._replace(severity=severity, steps=self.place.where(fault.steps)), change.remedy))
 
     def report(self, rule: str, keyword: str | None, problem: str, change: Change, steps: Path = ()) -> None:
         """Log a change that no check asked for."""
@@ -227,9 +219,7 @@ class Rewrite(Walk):
     def box(self, name: str, schema: Schema) -> Object:
         """A finished object with one required property."""
         wording = (
-            {"description": schema.pop("description")}
-            if isinstance(schema, dict) and "description" in schema
-            else {}
+            {"description": schema.pop("description")} if isinstance(schema, dict) and "description" in schema else {}
         )
         closure = {"additionalProperties": False} if self.target.closes_objects else {}
         return {"type": "object", "properties": {name: schema}, "required": [name], **closure, **wording}

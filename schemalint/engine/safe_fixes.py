@@ -112,12 +112,7 @@ def _replacement(check: Check, node: Json, document: Document, used: set[Path]) 
         return dict(upgraded) if "nullable" not in node else None
     is_as_written = CONSTRAINTS & node.keys() == CONSTRAINTS & canonical.keys() and "nullable" not in node
     has_flag = any(isinstance(node.get(keyword), bool) for keyword in drafts.EXCLUSIVE)
-    if (
-        not isinstance(check, _LOCAL_CHECKS)
-        or not is_as_written
-        or has_flag
-        or {"anyOf", "oneOf"} <= node.keys()
-    ):
+    if not isinstance(check, _LOCAL_CHECKS) or not is_as_written or has_flag or {"anyOf", "oneOf"} <= node.keys():
         return None
     trial: Any = _Trial(check.target, document, node)
     working = dict(node)
@@ -130,11 +125,7 @@ def _replacement(check: Check, node: Json, document: Document, used: set[Path]) 
 def _inlined(node: Object, document: Document, used: set[Path]) -> Object | None:
     reference = document.canonical(node).get("$ref")
     definition = document.definitions.get(reference or "")
-    if (
-        CONSTRAINTS & node.keys() != {"$ref"}
-        or reference in document.recursive
-        or not isinstance(definition, Node)
-    ):
+    if CONSTRAINTS & node.keys() != {"$ref"} or reference in document.recursive or not isinstance(definition, Node):
         return None
     path = definition.path
     written = reach(document.written, path)[1]
@@ -169,9 +160,7 @@ def _is_no_worse(candidate: Json, schema: Json, targets: Sequence[Target], limit
 
     def errors(each: Json) -> Counter[tuple[str, str]]:
         subject = Subject(each)
-        return Counter(
-            (f.target, f.rule) for t in targets for f in subject.findings(t) if f.severity == "error"
-        )
+        return Counter((f.target, f.rule) for t in targets for f in subject.findings(t) if f.severity == "error")
 
     return errors(candidate).keys() <= errors(schema).keys()
 
@@ -181,11 +170,7 @@ def _without_spent_definitions(schema: Json, inlined: set[Path]) -> Json:
     for path in sorted(inlined, key=to_pointer):
         if len(path) == 2 and path[0] in DEFINITIONS and path[1] in schema.get(path[0], ()):
             remaining = {name: each for name, each in schema[path[0]].items() if name != path[1]}
-            candidate = {
-                k: remaining if k == path[0] else v for k, v in schema.items() if k != path[0] or remaining
-            }
-            is_mentioned = to_text("#" + to_pointer(path)) in to_text(
-                candidate
-            )  # as by `discriminator.mapping`
+            candidate = {k: remaining if k == path[0] else v for k, v in schema.items() if k != path[0] or remaining}
+            is_mentioned = to_text("#" + to_pointer(path)) in to_text(candidate)  # as by `discriminator.mapping`
             schema = candidate if not is_mentioned and _document(candidate) else schema
     return schema

@@ -111,9 +111,7 @@ class Transformed:
             with remembering():
                 value, mistakes = self._restored(arguments)
         except (LimitExceeded, RecursionError):
-            raise InvalidArguments(
-                [f"the arguments are nested too deeply; the limit is {MAX_DEPTH} levels"]
-            ) from None
+            raise InvalidArguments([f"the arguments are nested too deeply; the limit is {MAX_DEPTH} levels"]) from None
         except TimeoutError:
             raise InvalidArguments(
                 ["a string took too long to match against its pattern; send a simpler one"]
@@ -129,9 +127,7 @@ class Transformed:
         takes_object = fitted.schema.get("type") == "object"
         try:
             value = (
-                from_text(arguments.strip() or "{}")
-                if takes_object and type(arguments) is str
-                else to_plain(arguments)
+                from_text(arguments.strip() or "{}") if takes_object and type(arguments) is str else to_plain(arguments)
             )
         except ValueError as error:
             return None, [((), f"not valid JSON: {error}")]
@@ -191,9 +187,7 @@ def transform_for(compiled: Compiled, schema: Json, options: Options) -> Transfo
     walk = Rewrite(target, options)
     try:
         out, effects = walk.visit(schema, plans)[0], walk.effects
-        if type(out) is not dict or (
-            headroom and walk.is_beyond(headroom, snapshot) and limits.excesses(out, target)
-        ):
+        if type(out) is not dict or (headroom and walk.is_beyond(headroom, snapshot) and limits.excesses(out, target)):
             raise Unread
         if effects and "$schema" in out:
             drop_older_draft(out)
@@ -211,9 +205,7 @@ def transform_for(compiled: Compiled, schema: Json, options: Options) -> Transfo
 def _read(schema: Json, target: Target, options: Options, keeps_places: bool) -> Document:
     is_tool = isinstance(schema, dict) and "properties" not in schema and _is_tool(schema)
     if is_tool or isinstance(schema, list):
-        raise InvalidSchema(
-            "`transform` takes one schema. For a tool, a list of tools or a request, use `prepare`."
-        )
+        raise InvalidSchema("`transform` takes one schema. For a tool, a list of tools or a request, use `prepare`.")
     try:
         return Document(schema, options.protobuf or target.is_protobuf, options.files, keeps_places)
     except RecursionError:
@@ -222,11 +214,7 @@ def _read(schema: Json, target: Target, options: Options, keeps_places: bool) ->
 
 def _is_tool(value: Object) -> bool:
     has_name = isinstance(value.get("name"), str)
-    return (
-        value.get("type") == "function"
-        or (has_name and "parameters" in value)
-        or not _TOOL_KEYS.isdisjoint(value)
-    )
+    return value.get("type") == "function" or (has_name and "parameters" in value) or not _TOOL_KEYS.isdisjoint(value)
 
 
 def _plain_snapshot(schema: Json) -> tuple[Json, bytes]:

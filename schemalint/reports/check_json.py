@@ -10,7 +10,5 @@ def render(run: Run) -> Object:
     findings = [finding.as_json() for finding in run.findings]
     for entry in findings if run.repeats else ():
         entry["count"] = run.repeats.get((entry.get("file"), entry["tool"]), 1)
-    errors = [
-        {"file": e.name, "line": e.line, "column": e.column, "message": e.cause} for e in run.unreadable
-    ]
+    errors = [{"file": e.name, "line": e.line, "column": e.column, "message": e.cause} for e in run.unreadable]
     return {"version": 1, "tools": run.tools, "findings": findings} | ({"errors": errors} if errors else {})

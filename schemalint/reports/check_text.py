@@ -21,7 +21,8 @@ def render(run: Run, shows_notes: bool, next_step: str | None, width: int, paint
             f"({repeats} times)" if repeats else "",
             printable(finding.pointer),
         ]
-        yield f"{paint(f'{finding.severity}[{finding.rule}]', finding.severity)} {paint(' '.join(filter(None, subject)), 'strong')}"
+        heading = paint(f"{finding.severity}[{finding.rule}]", finding.severity)
+        yield f"{heading} {paint(' '.join(filter(None, subject)), 'strong')}"
         yield from wrapped(printable(" ".join(filter(None, [finding.message, finding.remedy]))), width, "  ")
         yield f"  {paint('-->', 'faint')} {place_of(finding)}  {paint(', '.join(targets), 'faint')}"
         if finding.line and finding.file in run.sources:
@@ -79,9 +80,7 @@ def _verdicts(run: Run, shows_notes: bool, width: int, paint: Paint) -> Iterator
     scope += f" for {' and '.join(run.reasons)}" if run.reasons else ""
     yield from wrapped("; ".join(filter(None, [scope, *asides])) + ".", width)
     counts: Counter[tuple[str, str]] = Counter((finding.target, finding.severity) for finding in run.findings)
-    failing = Counter(
-        key[0] for key in {(f.target, f.file, f.tool) for f in run.findings if f.severity == "error"}
-    )
+    failing = Counter(key[0] for key in {(f.target, f.file, f.tool) for f in run.findings if f.severity == "error"})
     for target, models in run.targets.items():
         found = [severity for severity in reversed(RANK) if counts[target, severity]]
         parts = [counted(counts[target, severity], severity) for severity in found]
@@ -90,4 +89,5 @@ def _verdicts(run: Run, shows_notes: bool, width: int, paint: Paint) -> Iterator
         is_fine = found in ([], ["note"])
         names = [printable(model) for model in models if model != target]
         label = f"{target} ({', '.join(names)})" if names else target
-        yield f"{paint(label, 'strong')}: {paint(', '.join(['fine'] * is_fine + parts), 'fine' if is_fine else found[0])}"
+        verdict = paint(", ".join(["fine"] * is_fine + parts), "fine" if is_fine else found[0])
+        yield f"{paint(label, 'strong')}: {verdict}"

@@ -45,6 +45,4 @@ def render(name: str, before: str, after: str) -> Iterator[str]:
         yield f"@@ -{i + 1},{end_i - i} +{j + 1},{end_j - j} @@"
         for tag, a1, a2, b1, b2 in hunk:
             sides = [(" ", old[a1:a2])] if tag == "equal" else [("-", old[a1:a2]), ("+", new[b1:b2])]
-            yield from (
-                mark + "\t".join(map(printable, line.split("\t"))) for mark, lines in sides for line in lines
-            )
+            yield from (mark + "\t".join(map(printable, line.split("\t"))) for mark, lines in sides for line in lines)

@@ -16,8 +16,7 @@ from schemalint.reports.matrix import MEANINGS, Matrix
 
 def render(matrix: Matrix) -> str:
     page, style, script = (
-        Path(__file__).with_name(f"page.{suffix}").read_text(encoding="utf-8")
-        for suffix in ("html", "css", "js")
+        Path(__file__).with_name(f"page.{suffix}").read_text(encoding="utf-8") for suffix in ("html", "css", "js")
     )
     data = json.dumps(matrix_json.render(matrix) | {"meanings": MEANINGS}, separators=(",", ":"), default=str)
     policy = f"default-src 'none'; style-src {_digest(style)}; script-src {_digest(script)}"

@@ -20,12 +20,8 @@ def render(matrix: Matrix) -> Iterator[str]:
     yield ""
     yield _row(["Tool", *(_code(column.title) for column in matrix.columns)])
     yield _row(["---"] * (len(matrix.columns) + 1))
-    worst_first = sorted(
-        matrix.rows, key=lambda row: -max(VERDICTS.index(cell.as_sent) for cell in row.cells)
-    )
-    yield from _capped(
-        [_row([_code(row.tool), *map(_cell, row.cells)]) for row in worst_first], _ROOM, "tools"
-    )
+    worst_first = sorted(matrix.rows, key=lambda row: -max(VERDICTS.index(cell.as_sent) for cell in row.cells))
+    yield from _capped([_row([_code(row.tool), *map(_cell, row.cells)]) for row in worst_first], _ROOM, "tools")
     yield ""
     yield from (f"- **{verdict}**: {meaning}" for verdict, meaning in MEANINGS.items())
     for index, column in enumerate(matrix.columns):
@@ -43,9 +39,7 @@ def render(matrix: Matrix) -> Iterator[str]:
                 yield from map(_tally, tallies[:25])
         found = [(row.tool, row.cells[index].verification) for row in matrix.rows]
         blocks = [
-            "\n".join(
-                ["", f"Example for {_code(tool)}:", "", *(f"    {line}" for line in examples.lines_of(each))]
-            )
+            "\n".join(["", f"Example for {_code(tool)}:", "", *(f"    {line}" for line in examples.lines_of(each))])
             for tool, each in found
             if each and (each.as_sent or each.transformed)
         ]
@@ -67,9 +61,7 @@ def _cell(cell: Cell) -> str:
 
 
 def _tally(tally: Tally) -> str:
-    return _row(
-        [tally.rule, _code(tally.keyword or ""), tally.severity, f"{tally.findings:,}", f"{tally.tools:,}"]
-    )
+    return _row([tally.rule, _code(tally.keyword or ""), tally.severity, f"{tally.findings:,}", f"{tally.tools:,}"])
 
 
 def _row(cells: list[str]) -> str:
@@ -81,6 +73,4 @@ def _code(text: str) -> str:
     text = printable(text[:200])
     if re.fullmatch(r"[\w$., ()/+:-]+", text):
         return f"`{text}`"
-    return (
-        "<code>" + re.sub(r"[^\w ]|_", lambda match: f"&#{ord(match[0])};", text) + "</code>" if text else ""
-    )
+    return "<code>" + re.sub(r"[^\w ]|_", lambda match: f"&#{ord(match[0])};", text) + "</code>" if text else ""

@@ -104,9 +104,7 @@ class Matrix(NamedTuple):
         rescued = []
         for cell in cells:
             mattered = {(f.pointer, f.keyword) for f in cell.findings if f.severity != "note"}
-            mended = [
-                c for c in cell.changes if c.severity == "note" or (c.outcome == "malformed" and c.remedy)
-            ]
+            mended = [c for c in cell.changes if c.severity == "note" or (c.outcome == "malformed" and c.remedy)]
             rescued += [change for change in mended if (change.pointer, change.keyword) in mattered]
         return Summary(
             Counter(cell.as_sent for cell in cells),
@@ -128,7 +126,5 @@ def _tallies(findings: Iterable[Finding]) -> list[Tally]:
     groups: dict[tuple[str, str | None, str], list[Finding]] = {}
     for finding in findings:
         groups.setdefault((finding.rule, finding.keyword, finding.severity), []).append(finding)
-    tallies = [
-        Tally(*key, len(each), len({(f.file, f.tool) for f in each}), each[0]) for key, each in groups.items()
-    ]
+    tallies = [Tally(*key, len(each), len({(f.file, f.tool) for f in each}), each[0]) for key, each in groups.items()]
     return sorted(tallies, key=lambda tally: (-RANK[tally.severity], -tally.findings, tally.rule))

@@ -25,9 +25,7 @@ def render(matrix: Matrix, width: int, paint: Paint) -> Iterator[str]:
         yield from (paint(line, "strong") for line in wrapped(printable(column.title), width))
         yield from wrapped(f"As sent: {spread(summary.as_sent)}", width, "  ")
         yield from wrapped(f"After transform: {spread(summary.after)}", width, "  ")
-        yield from wrapped(
-            f"Size: {summary.size_before:,} bytes before, {summary.size_after:,} after", width, "  "
-        )
+        yield from wrapped(f"Size: {summary.size_before:,} bytes before, {summary.size_after:,} after", width, "  ")
         for heading, tallies in (
             ("Findings", summary.by_rule),
             ("Rescued", summary.rescued),
@@ -35,9 +33,7 @@ def render(matrix: Matrix, width: int, paint: Paint) -> Iterator[str]:
         ):
             if tallies:
                 yield f"  {heading}"
-                yield from (
-                    line for tally in tallies for line in wrapped(_tally(tally, heading), width, "    ")
-                )
+                yield from (line for tally in tallies for line in wrapped(_tally(tally, heading), width, "    "))
         for row in matrix.rows:
             verification = row.cells[index].verification
             if verification and (verification.as_sent or verification.transformed):

@@ -35,13 +35,9 @@ def render(run: Run, shows_notes: bool) -> Object:
         "runs": [
             {
                 "tool": {"driver": {"name": "schemalint", "version": __version__, "rules": rules}},
-                "invocations": [
-                    {"executionSuccessful": not failures, "toolExecutionNotifications": failures}
-                ],
+                "invocations": [{"executionSuccessful": not failures, "toolExecutionNotifications": failures}],
                 "columnKind": "unicodeCodePoints",
-                "results": [
-                    _result(finding, targets, used.index(finding.rule)) for finding, targets in groups
-                ],
+                "results": [_result(finding, targets, used.index(finding.rule)) for finding, targets in groups],
             }
         ],
     }

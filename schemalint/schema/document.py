@@ -103,9 +103,7 @@ class Document:
         """Convert the definitions that nothing refers to, whose faults matter to a linter alone. True if any."""
         known = len(self._twins)
         containers = [container for _, container, _, _ in self._containers]
-        self.unused |= {
-            id(each) for container in containers for each in container.values()
-        } - self._twins.keys()
+        self.unused |= {id(each) for container in containers for each in container.values()} - self._twins.keys()
         while self._containers:
             path, container, scope, draft = self._containers.pop()
             for name, definition in container.items():
@@ -144,13 +142,9 @@ class Document:
                 for name, needs in node.get("dependentRequired", {}).items():
                     names.update(needs, [name])
                 names.update(node.get("dependentSchemas", ()))
-                names.update(
-                    name for name in node.get("required", ()) if name not in node.get("properties", ())
-                )
+                names.update(name for name in node.get("required", ()) if name not in node.get("properties", ()))
                 for steps, child in subschemas(node):
-                    if steps[0] in ("if", "then", "else", "not", "dependentSchemas") and isinstance(
-                        child, dict
-                    ):
+                    if steps[0] in ("if", "then", "else", "not", "dependentSchemas") and isinstance(child, dict):
                         names.update(child.get("required", ()))
         return names
 
@@ -172,15 +166,11 @@ class Document:
         while self._pending:
             name, schema, path, scope, draft = self._pending.popleft()
             self._uses = self._graph[name] = {}
-            definition = self.definitions[name] = self._convert(
-                schema, path, scope, draft, is_resource_root=True
-            )
+            definition = self.definitions[name] = self._convert(schema, path, scope, draft, is_resource_root=True)
             if isinstance(definition, dict):
                 definition.pop("$schema", None)
 
-    def _convert(
-        self, written: Schema, path: Path, scope: Scope, draft: int, is_resource_root: bool = False
-    ) -> Schema:
+    def _convert(self, written: Schema, path: Path, scope: Scope, draft: int, is_resource_root: bool = False) -> Schema:
         if isinstance(written, bool):
             return written
         if _NEEDS_WORK.isdisjoint(written):
@@ -247,9 +237,7 @@ class Document:
                 found = self._references.resolve(keyword, reference, scope)
             except LookupError as reason:
                 guess = self._references.only_definition_named(reference)
-                remedy = (
-                    guess and f"Read as #{to_pointer(guess.path or ())}, the only definition of that name."
-                )
+                remedy = guess and f"Read as #{to_pointer(guess.path or ())}, the only definition of that name."
                 self._flaw("unresolved-reference", at, f"{show(reference, 120)} {reason}.", remedy)
                 if guess is None:
                     return None
@@ -293,11 +281,7 @@ class Document:
 
     def _drop_stray_containers(self) -> None:
         for path, _ in self.strays:
-            if (
-                isinstance(self.root, dict)
-                and path
-                and path[0] not in HOLDS_SCHEMAS | {"default", "enum", "const"}
-            ):
+            if isinstance(self.root, dict) and path and path[0] not in HOLDS_SCHEMAS | {"default", "enum", "const"}:
                 self.root.pop(str(path[0]), None)
 
     def _refuse_loops(self) -> None:
@@ -308,9 +292,7 @@ class Document:
         if first := next((name for name in self.definitions if name in looping), None):
             node = self.definitions[first]
             path = self._paths[first] + ("$ref",) * (isinstance(node, dict) and "$ref" in node)
-            message = (
-                "This schema refers to itself without stepping into a property or an item, so it never ends."
-            )
+            message = "This schema refers to itself without stepping into a property or an item, so it never ends."
             self._flaw("reference-loop", path, message, None)
 
     def _flaw(self, rule: str, path: Path, message: str, remedy: str | None, is_error: bool = True) -> None:
@@ -319,9 +301,7 @@ class Document:
 
     def _respelt(self, path: Path, keyword: str, remedy: str) -> None:
         message = f"`{keyword}` does not carry over to the rewritten 2020-12 schema as written."
-        self.respellings.append(
-            (Fault("respelt", "note", "rewritten", keyword, message, (*path, keyword)), remedy)
-        )
+        self.respellings.append((Fault("respelt", "note", "rewritten", keyword, message, (*path, keyword)), remedy))
 
 
 def _references_in_place(schema: Schema) -> Iterator[str]:

@@ -157,9 +157,7 @@ def map_subschemas(keyword: str, value: Json, change: Callable[[Path, Schema], S
         return [change((keyword, index), child) for index, child in enumerate(value)]
     if keyword in HOLDS_MAP:
         return {
-            name: child
-            if keyword == "dependencies" and isinstance(child, list)
-            else change((keyword, name), child)
+            name: child if keyword == "dependencies" and isinstance(child, list) else change((keyword, name), child)
             for name, child in value.items()
         }
     return change((keyword,), value)
@@ -208,9 +206,7 @@ def is_inert(keyword: str, node: Object) -> bool:
     """Whether a constraint, with the value and the neighbours that it has, rules nothing out."""
     value, kind = node[keyword], node.get("type")
     if kind and keyword in TYPE_SPECIFIC:
-        applies = (
-            keyword in BY_TYPE[kind] if type(kind) is str else any(keyword in BY_TYPE[name] for name in kind)
-        )
+        applies = keyword in BY_TYPE[kind] if type(kind) is str else any(keyword in BY_TYPE[name] for name in kind)
         if not applies:
             return True
     match keyword:

@@ -109,9 +109,7 @@ def schema_of_property(node: Object, name: str) -> Schema:
     """All that a node's own keywords ask of one property."""
     found = [node["properties"][name]] if name in node.get("properties", ()) else []
     try:
-        found += [
-            s for pattern, s in node.get("patternProperties", {}).items() if patterns.search(pattern, name)
-        ]
+        found += [s for pattern, s in node.get("patternProperties", {}).items() if patterns.search(pattern, name)]
     except TimeoutError:
         return True
     if not found:
@@ -155,9 +153,7 @@ def _joined_objects(a: Object, b: Object) -> Object | None:
                 properties[name] if name in properties else a.get("additionalProperties", True), schema
             )
     if "patternProperties" in b:
-        joined["patternProperties"] = _joined_maps(both)(
-            a.get("patternProperties", {}), b["patternProperties"]
-        )
+        joined["patternProperties"] = _joined_maps(both)(a.get("patternProperties", {}), b["patternProperties"])
     if "additionalProperties" in b:
         joined["additionalProperties"] = both(a.get("additionalProperties", True), b["additionalProperties"])
     return joined

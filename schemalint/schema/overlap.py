@@ -47,9 +47,7 @@ class Overlap:
         pairs = list(islice(self._candidates(branches), most))
         if len(pairs) == most:
             return set(range(len(branches)))
-        return {
-            i for pair in pairs if not self._disjoint(branches[pair[0]], branches[pair[1]], 0) for i in pair
-        }
+        return {i for pair in pairs if not self._disjoint(branches[pair[0]], branches[pair[1]], 0) for i in pair}
 
     def _candidates(self, branches: list[Schema]) -> Iterator[tuple[int, int]]:
         """The pairs worth a closer look, found without trying them all."""
@@ -72,11 +70,7 @@ class Overlap:
         if outline.types != {"object"}:
             return {}
         properties = outline.node.get("properties", {})
-        listed = {
-            n: self._outline(properties[n]).values
-            for n in outline.node.get("required", ())
-            if n in properties
-        }
+        listed = {n: self._outline(properties[n]).values for n in outline.node.get("required", ()) if n in properties}
         return {name: values for name, values in listed.items() if values is not None}
 
     def _outline(self, schema: Schema) -> _Outline:
@@ -115,10 +109,7 @@ class Overlap:
             return True
         if depth > _MAX_DEPTH or self._fuel < 0:
             return False
-        if all(
-            self._apart(kind, a.node, b.node, depth) or self._apart(kind, b.node, a.node, depth)
-            for kind in shared
-        ):
+        if all(self._apart(kind, a.node, b.node, depth) or self._apart(kind, b.node, a.node, depth) for kind in shared):
             return True
         return any(
             all(self._disjoint(branch, other, depth + 1) for branch in one.node[keyword])

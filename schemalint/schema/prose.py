@@ -108,9 +108,7 @@ def _compound_phrase(keyword: str, node: Object, definitions: Definitions, depth
         case "contains":
             return f"including an item that is {noun(value)}"
         case "dependentRequired":
-            return "; ".join(
-                f"with {name}, also give {', '.join(needs)}" for name, needs in value.items() if needs
-            )
+            return "; ".join(f"with {name}, also give {', '.join(needs)}" for name, needs in value.items() if needs)
         case "dependentSchemas":
             return "; ".join(f"with {name}: {clause(schema)}" for name, schema in value.items())
         case "not":
@@ -124,9 +122,7 @@ def _compound_phrase(keyword: str, node: Object, definitions: Definitions, depth
             return f"{then}{otherwise}: {clause(node['else'])}" if "else" in node else then
         case "anyOf" | "oneOf":
             lead = "at least one of" if keyword == "anyOf" else "exactly one of"
-            return (
-                f"{lead} these must hold: {' | '.join(map(clause, value[:12]))}{' | ...' * (len(value) > 12)}"
-            )
+            return f"{lead} these must hold: {' | '.join(map(clause, value[:12]))}{' | ...' * (len(value) > 12)}"
     return None
 
 
@@ -152,11 +148,7 @@ def describe(schema: Schema, definitions: Definitions, depth: int = 0) -> str:
 def _clause(schema: Schema, definitions: Definitions, depth: int) -> str:
     """A condition on an object, such as `how is "courier" and street is given`."""
     node = _flat(schema, definitions)
-    if (
-        isinstance(node, bool)
-        or depth > _MAX_DEPTH
-        or not node.keys() & {"properties", "required", "not", "anyOf"}
-    ):
+    if isinstance(node, bool) or depth > _MAX_DEPTH or not node.keys() & {"properties", "required", "not", "anyOf"}:
         return describe(node, definitions, depth)
     properties, required = node.get("properties", {}), node.get("required", ())
     parts = [

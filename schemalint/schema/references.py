@@ -21,7 +21,7 @@ Scope = Any
 
 
 class Files(NamedTuple):
-    """Lets references reach other files than the one at `path`. `load` raises LookupError, with the reason, for the rest."""
+    """Lets references in the file at `path` reach others. `load` raises LookupError, with the reason, if not."""
 
     path: str
     load: Callable[[str], Json]
@@ -74,9 +74,7 @@ class References:
 
         try:
             resolver = scope or self._resolver
-            found = (
-                lookup_recursive_ref(resolver) if keyword == "$recursiveRef" else resolver.lookup(reference)
-            )
+            found = lookup_recursive_ref(resolver) if keyword == "$recursiveRef" else resolver.lookup(reference)
         except (Unresolvable, LookupError, ValueError, TypeError, AttributeError) as error:
             cause = error.__cause__ and error.__cause__.__cause__
             raise LookupError(str(cause) if type(cause) is LookupError else "points to nothing") from None
@@ -151,9 +149,7 @@ class References:
 
         root = self._specification.create_resource(self._root)
         base = (
-            pathlib.Path(self._files.path).absolute().as_uri()
-            if self._files
-            else "https://schemalint.invalid/schema"
+            pathlib.Path(self._files.path).absolute().as_uri() if self._files else "https://schemalint.invalid/schema"
         )
         registry: Registry[Any] = Registry(retrieve=self._retrieve)  # type: ignore[call-arg]
         resolver: Resolver[Any] = registry.with_resource(base, root).crawl().resolver(base)

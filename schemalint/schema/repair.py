@@ -76,9 +76,7 @@ class Repairer:
         is_valid = all(SHAPES[name].fits(value) for name, value in schema.items() if name in SHAPES)
         message = "The parameters are listed at the top level, where nothing reads them as parameters."
         remedy = "Moved under `properties`."
-        self.flaws.append(
-            flaw("misplaced-properties", (), message, remedy, "warning" if is_valid else "error")
-        )
+        self.flaws.append(flaw("misplaced-properties", (), message, remedy, "warning" if is_valid else "error"))
         root = {"properties": {name: self.repair(child, (name,), 1) for name, child in schema.items()}}
         self._written_as[id(root), "properties"] = ()
         return root
@@ -173,9 +171,7 @@ class Repairer:
         if keyword is None:
             return word
         message = f"`{word}` is not a keyword and has no effect; `{keyword}` is."
-        self.flaws.append(
-            flaw("misspelt-keyword", (*path, word), message, f"Read as `{keyword}`.", "warning")
-        )
+        self.flaws.append(flaw("misspelt-keyword", (*path, word), message, f"Read as `{keyword}`.", "warning"))
         return keyword
 
     def _mend_value(self, keyword: str, written: Json, path: Path) -> Json:
@@ -215,9 +211,7 @@ class Repairer:
             node = node | self._mend_keywords(properties, at, {})
             renamed.update({keyword: ("properties", keyword) for keyword in properties})
             return node
-        required = [
-            n for n, child in properties.items() if type(child) is dict and child.get("required") is True
-        ]
+        required = [n for n, child in properties.items() if type(child) is dict and child.get("required") is True]
         if SHAPES["required"].fits(properties.get("required")):
             message = "This list of names sits inside `properties`, where it is read as a parameter."
             self.flaws.append(flaw("invalid-value", (*at, "required"), message, "Moved up to the object."))
@@ -269,9 +263,7 @@ def _value_meant(keyword: str, value: Json) -> Json:
     if shape is NUMBER and value == (math.inf if "aximum" in keyword else -math.inf):
         return _REMOVE
     candidates: list[Json] = []
-    if isinstance(value, str) and (
-        shape in (COUNT, NUMBER, FLAG) or keyword in ("multipleOf", "additionalProperties")
-    ):
+    if isinstance(value, str) and (shape in (COUNT, NUMBER, FLAG) or keyword in ("multipleOf", "additionalProperties")):
         try:
             candidates.append(from_text(value.lower()))
         except ValueError:

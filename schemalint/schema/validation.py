@@ -91,9 +91,7 @@ def _explained(error: Any, base: Path, definitions: Definitions) -> Iterator[Pro
     if error.context:
         by_branch: dict[int, list[Any]] = {}
         for cause in error.context:
-            by_branch.setdefault(
-                cause.relative_schema_path[0] if cause.relative_schema_path else -1, []
-            ).append(cause)
+            by_branch.setdefault(cause.relative_schema_path[0] if cause.relative_schema_path else -1, []).append(cause)
         ranked = sorted(by_branch.values(), key=_distance)
         is_tie = len(ranked) > 1 and _distance(ranked[0]) == _distance(ranked[1])
         if not _distance(ranked[0])[0] and not (is_tie and not ranked[0][0].relative_path):
@@ -106,9 +104,7 @@ def _explained(error: Any, base: Path, definitions: Definitions) -> Iterator[Pro
 def _distance(errors: list[Any]) -> tuple[int, int, int]:
     """How far a value is from a branch: a wrong type is farthest, then a wrong tag."""
     wrong_type = any(error.validator in ("type", None) and not error.relative_path for error in errors)
-    wrong_tags = sum(
-        error.validator in ("const", "enum") and len(error.relative_path) == 1 for error in errors
-    )
+    wrong_tags = sum(error.validator in ("const", "enum") and len(error.relative_path) == 1 for error in errors)
     return wrong_type, wrong_tags, len(errors)
 
 
@@ -165,12 +161,8 @@ def _required(_: Any, names: list[str], value: Json, __: Object) -> Errors:
 
 def _dependent_required(_: Any, needs: dict[str, list[str]], value: Json, __: Object) -> Errors:
     if isinstance(value, dict):
-        for missing in (
-            other for name in needs if name in value for other in needs[name] if other not in value
-        ):
-            yield ValidationError(
-                "is required with the other arguments given", path=[missing], validator="required"
-            )
+        for missing in (other for name in needs if name in value for other in needs[name] if other not in value):
+            yield ValidationError("is required with the other arguments given", path=[missing], validator="required")
 
 
 def _property_names(validator: Any, schema: Schema, value: Json, _: Object) -> Errors:
@@ -240,9 +232,7 @@ def _evaluated(validator: Any, value: Json, node: Schema) -> set[Any]:
         parts.append(_current().definitions[node["$ref"]])
     if "if" in node:
         parts += [node["if"], node.get("then" if _passes(validator, value, node["if"]) else "else", True)]
-    return seen.union(
-        *(_evaluated(validator, value, part) for part in parts if _passes(validator, value, part))
-    )
+    return seen.union(*(_evaluated(validator, value, part) for part in parts if _passes(validator, value, part)))
 
 
 def _passes(validator: Any, value: Json, schema: Schema) -> bool:
@@ -293,9 +283,7 @@ def _format_checker() -> FormatChecker:
         "date-time": is_moment,
         "time": lambda text: is_moment(f"2000-01-01T{text}"),
         "uri": lambda text: patterns.search(r"^[A-Za-z][A-Za-z0-9+.-]*:\S*$", text),
-        "hostname": lambda text: patterns.search(
-            r"^(?!-)[A-Za-z0-9-]{1,63}(\.(?!-)[A-Za-z0-9-]{1,63})*$", text
-        ),
+        "hostname": lambda text: patterns.search(r"^(?!-)[A-Za-z0-9-]{1,63}(\.(?!-)[A-Za-z0-9-]{1,63})*$", text),
     }
     checker = FormatChecker()
     for name, test in tests.items():

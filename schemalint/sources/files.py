@@ -23,13 +23,7 @@ def read_bytes(path: str) -> bytes:
     try:
         with open(path, "rb") as file:
             is_too_large = os.fstat(file.fileno()).st_size > MAX_FILE_BYTES
-            data = (
-                b""
-                if is_too_large
-                else file.read(MAX_FILE_BYTES + 1)
-                if not os.path.isfile(path)
-                else file.read()
-            )
+            data = b"" if is_too_large else file.read(MAX_FILE_BYTES + 1) if not os.path.isfile(path) else file.read()
     except OSError as error:
         raise Unreadable(path, (error.strerror or "cannot be read").lower()) from None
     if is_too_large or len(data) > MAX_FILE_BYTES:

@@ -21,11 +21,7 @@ def _walk(folder: str, rules: _Rules, is_excluded: Callable[[str], bool]) -> Ite
     for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
         path, is_folder = os.path.normpath(entry.path), entry.is_dir(follow_symlinks=False)
         ending = "/" * is_folder
-        if (
-            entry.name in _NEVER
-            or _is_ignored(os.path.abspath(path) + ending, rules)
-            or is_excluded(path + ending)
-        ):
+        if entry.name in _NEVER or _is_ignored(os.path.abspath(path) + ending, rules) or is_excluded(path + ending):
             continue
         if is_folder:
             yield from _walk(path, rules, is_excluded)
@@ -56,9 +52,7 @@ def _rules_in(folder: str) -> _Rules:
     if not os.path.isfile(path):
         return []
     with open(path, encoding="utf-8-sig", errors="replace") as file:
-        return [
-            (folder, GitIgnoreSpec.from_lines(line for line in file.read().splitlines() if _is_pattern(line)))
-        ]
+        return [(folder, GitIgnoreSpec.from_lines(line for line in file.read().splitlines() if _is_pattern(line)))]
 
 
 def _is_pattern(line: str) -> bool:

@@ -20,9 +20,7 @@ def edited(source: JsonSource, replacements: Sequence[tuple[int, Path, Json]]) -
     edits = [
         edit
         for document, path, new in replacements
-        for edit in splicer.edits(
-            source.span(document, path), reach(source.documents[document], path)[1], new
-        )
+        for edit in splicer.edits(source.span(document, path), reach(source.documents[document], path)[1], new)
     ]
     pieces, offset = [], 0
     for start, end, text in sorted(edits, key=lambda edit: edit[:2]):

@@ -56,11 +56,7 @@ class JsonSource(Source):
             raise Unreadable(name, cause, *self.position_of(error.pos)) from None
         except _Refused as refusal:
             culprit, offset = next(each for each in _oddities(self.plain) if each[0] == refusal.args[0])
-            cause = (
-                f"duplicate key {culprit}"
-                if culprit[0] == '"'
-                else f"invalid JSON: {culprit} is not a JSON number"
-            )
+            cause = f"duplicate key {culprit}" if culprit[0] == '"' else f"invalid JSON: {culprit} is not a JSON number"
             raise Unreadable(name, cause, *self.position_of(offset)) from None
         except ValueError:
             raise Unreadable(name, "a number has too many digits") from None
@@ -71,9 +67,7 @@ class JsonSource(Source):
         while (offset := _SPACE(self.plain, offset).end()) < len(self.plain):  # type: ignore[union-attr]
             document, end = decode(self.plain, offset)
             if self.documents and not isinstance(document, dict | list):
-                raise json.JSONDecodeError(
-                    "Unexpected text after the end of the document", self.plain, offset
-                )
+                raise json.JSONDecodeError("Unexpected text after the end of the document", self.plain, offset)
             self.documents.append(document)
             self.spans.append(Span(offset, offset, end))
             offset = end

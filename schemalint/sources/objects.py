@@ -37,8 +37,7 @@ def _document(value: Any) -> Json:
         import asyncio
 
         value = [
-            tool.to_mcp_tool() if hasattr(tool, "to_mcp_tool") else tool
-            for tool in asyncio.run(value.list_tools())
+            tool.to_mcp_tool() if hasattr(tool, "to_mcp_tool") else tool for tool in asyncio.run(value.list_tools())
         ]
     elif hasattr(value, "create_initialization_options"):
         from schemalint.sources.servers import tools_of

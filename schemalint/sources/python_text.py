@@ -45,9 +45,7 @@ class PythonSource(Source):
 
     def locate(self, document: int, path: Path) -> tuple[int, int]:
         places, steps = self._places[document], tuple(map(str, path))
-        node = next(
-            places[steps[:length]] for length in range(len(steps), -1, -1) if steps[:length] in places
-        )
+        node = next(places[steps[:length]] for length in range(len(steps), -1, -1) if steps[:length] in places)
         line, offset = getattr(node, "lineno", 1), getattr(node, "col_offset", 0)
         return line, len(self.excerpt(line, 0, offset).encode()[:offset].decode(errors="ignore")) + 1
 
@@ -102,9 +100,7 @@ class PythonSource(Source):
     def _is_template(self, members: dict[str, Json], path: Path) -> bool:
         """Code that converts tools has their keys, but neither a name nor a schema of its own."""
         holes = self._holes[-1]
-        return (*path, "name") in holes and any(
-            (*path, field) in holes for field in SCHEMA_FIELDS & members.keys()
-        )
+        return (*path, "name") in holes and any((*path, field) in holes for field in SCHEMA_FIELDS & members.keys())
 
 
 def _stand_in(key: str, path: Path, is_branch: bool) -> Json:

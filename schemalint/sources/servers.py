@@ -17,9 +17,7 @@ def listed(server: str, is_url: bool, seconds: float) -> Source:
     try:
         from mcp import StdioServerParameters
     except ImportError:
-        raise Unreadable(
-            name, "this needs the MCP SDK; install schemalint-llm with its `mcp` extra"
-        ) from None
+        raise Unreadable(name, "this needs the MCP SDK; install schemalint-llm with its `mcp` extra") from None
     try:
         if is_url:
             return Source(name, [{"tools": tools_of(server, seconds)}])
@@ -50,9 +48,7 @@ def tools_of(server: Any, seconds: float) -> list[Json]:
                     # Not `list_tools`, which leaves out the tools whose header annotations are invalid.
                     request = types.ListToolsRequest(params=types.PaginatedRequestParams(cursor=cursor))
                     page = await client.session.send_request(request, types.ListToolsResult)
-                    tools += [
-                        tool.model_dump(mode="json", by_alias=True, exclude_unset=True) for tool in page.tools
-                    ]
+                    tools += [tool.model_dump(mode="json", by_alias=True, exclude_unset=True) for tool in page.tools]
                     if not (cursor := page.next_cursor):
                         return tools
 

@@ -52,10 +52,7 @@ class YamlSource(Source):
             self._built[id(node)] = None
             is_mapping = isinstance(node, MappingNode)
             members = self._members_of(node) if is_mapping else {}
-            built = [
-                self._build(child)
-                for child in ([v for _, v in members.values()] if is_mapping else node.value)
-            ]
+            built = [self._build(child) for child in ([v for _, v in members.values()] if is_mapping else node.value)]
             values, size = [value for value, _ in built], 1 + sum(size for _, size in built)
             if size > MAX_VALUES:
                 raise self._refusal(f"its aliases expand to more than {MAX_VALUES:,} values", node)

@@ -22,9 +22,7 @@ _EXACT = 1000
 class Catalog:
     """The built-in targets and the user's own. A file of the user's replaces a built-in one of its name."""
 
-    def __init__(
-        self, files: Iterable[str | os.PathLike[str]] = (), aliases: Mapping[str, str] | None = None
-    ) -> None:
+    def __init__(self, files: Iterable[str | os.PathLike[str]] = (), aliases: Mapping[str, str] | None = None) -> None:
         self._own = [TargetFile(os.fspath(path)) for path in files]
         self._aliases = {alias.lower(): model for alias, model in (aliases or {}).items()}
         self._resolved: dict[tuple[object, str | None], Target] = {}
@@ -49,9 +47,7 @@ class Catalog:
             models = each_model(model)
             if len(self._resolved) > 1000:  # a gateway may be sent any number of names
                 self._resolved.clear()
-            self._resolved[key] = (
-                self._one(models[0], variant) if len(models) == 1 else self._all(models, variant)
-            )
+            self._resolved[key] = self._one(models[0], variant) if len(models) == 1 else self._all(models, variant)
         return self._resolved[key]
 
     def _all(self, models: tuple[str | Target, ...], variant: str | None) -> Target:
@@ -104,9 +100,7 @@ class Catalog:
         file = _best(id, at_host, ("models", "serves")) if at_host else _best(id, everyone, ("models",))
         if file is None:
             known = [*self.files, *(m for f in everyone for m in f.header.get("models", ()) if "*" not in m)]
-            raise UnknownModel(
-                f"Unknown model {given!r}.{suggestion(name, known)} `schemalint models` lists them."
-            )
+            raise UnknownModel(f"Unknown model {given!r}.{suggestion(name, known)} `schemalint models` lists them.")
         return [file, *self._vendor(file, id)], id
 
     def _vendor(self, host: TargetFile, id: str) -> list[TargetFile]:
@@ -140,9 +134,7 @@ class Catalog:
         for id in file.header.get("remove", ()):
             if facts.pop(id, None) is None:
                 raise InvalidTarget(f"{file.path}: there is no fact {id!r} to remove.{suggestion(id, facts)}")
-        return facts | file.facts, settings | {
-            key: file.header[key] for key in _INHERITED if key in file.header
-        }
+        return facts | file.facts, settings | {key: file.header[key] for key in _INHERITED if key in file.header}
 
 
 def each_model(model: Model) -> tuple[str | Target, ...]:
@@ -152,9 +144,7 @@ def each_model(model: Model) -> tuple[str | Target, ...]:
     return models
 
 
-def _best(
-    id: str, files: Iterable[TargetFile], keys: Sequence[str], anywhere: bool = False
-) -> TargetFile | None:
+def _best(id: str, files: Iterable[TargetFile], keys: Sequence[str], anywhere: bool = False) -> TargetFile | None:
     steps = id.replace("/", ".").split(".")
     ids = [id, *(".".join(steps[start:]) for start in range(1, len(steps)))] if anywhere else [id]
     scored = [

@@ -40,9 +40,7 @@ def _is_int64(value: Json) -> bool:
 def _has_optional_properties(_: Json, node: Object) -> bool:
     optional = node.get("properties", {}).keys() - node.get("required", ())
     is_closed = node.get("additionalProperties") is False and not node.get("patternProperties")
-    counts = [
-        node[k] - len(node.get("required", ())) for k in ("minProperties", "maxProperties") if k in node
-    ]
+    counts = [node[k] - len(node.get("required", ())) for k in ("minProperties", "maxProperties") if k in node]
     return bool(optional) and not (is_closed and max(counts, default=0) <= 1)
 
 

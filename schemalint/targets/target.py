@@ -27,9 +27,7 @@ _ROOT = Site("root", "object", ("object",), ("type", "properties", "$defs"))
 class Target:
     """The rules of one model, or of several at once."""
 
-    def __init__(
-        self, name: str, facts: Sequence[Fact], settings: Object, variant: Callable[[str], Target]
-    ) -> None:
+    def __init__(self, name: str, facts: Sequence[Fact], settings: Object, variant: Callable[[str], Target]) -> None:
         self.name = name
         self.facts = sorted(facts, key=lambda fact: (not fact.fails_request, fact.is_weak))
         self.settings = settings
@@ -55,9 +53,7 @@ class Target:
         """Whether arguments may be reshaped below the root, which every other rewrite must allow for."""
         needs_nullable = self.is_protobuf or bool(self.all("null-type"))
         self.spells_nullable = needs_nullable and not self.refusals("nullable", _NESTED_OBJECT)
-        self.reference_spelling = (
-            "ref" if any(f.get("spelling") for f in self.all("reference-form")) else "$ref"
-        )
+        self.reference_spelling = "ref" if any(f.get("spelling") for f in self.all("reference-form")) else "$ref"
         self.inlines = bool(self.refusals("$ref", _NESTED_REFERENCE) or self.refusals("$defs", _ROOT))
         self.takes_anchored_patterns = not self.refusals("pattern", _NESTED_STRING) and not any(
             "anchor" in fact.options["features"] for fact in self.all("unsupported-pattern")

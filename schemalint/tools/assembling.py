@@ -43,15 +43,11 @@ def apply_request_rules(preparation: Preparation) -> list[Finding]:
             preparation.note(fault, None, None, fault.severity)
     if preparation.unusable:
         lost = [
-            tool.name
-            for tool, _ in preparation.unusable
-            if all(r.tool.name != tool.name for r in preparation.ready)
+            tool.name for tool, _ in preparation.unusable if all(r.tool.name != tool.name for r in preparation.ready)
         ]
         for path, name in (each for choice in found.choices for each in choice.names):
             if name in lost:
-                fault = rules.malformed(
-                    "tool_choice", f"{name} is chosen but unusable.", path, "unknown-tool-choice"
-                )
+                fault = rules.malformed("tool_choice", f"{name} is chosen but unusable.", path, "unknown-tool-choice")
                 fatal.append(fault.found(target.name, None, ""))
     return fatal
 
@@ -65,9 +61,7 @@ def _refuse_other_spellings(preparation: Preparation, endpoints: Sequence[str]) 
 
 
 def raise_if_unusable(preparation: Preparation, fatal: list[Finding]) -> None:
-    refused = (
-        [] if preparation.settings.skips else [f for _, findings in preparation.unusable for f in findings]
-    )
+    refused = [] if preparation.settings.skips else [f for _, findings in preparation.unusable for f in findings]
     if refused or fatal:
         raise InvalidSchema.of(refused + fatal)
 
@@ -75,9 +69,7 @@ def raise_if_unusable(preparation: Preparation, fatal: list[Finding]) -> None:
 def _is_off(preparation: Preparation) -> bool:
     """Whether the request asks for no calls, of a target that would make them anyway."""
     choices = preparation.found.choices
-    return (
-        bool(choices) and any(choice.kind == "none" for choice in choices) and _ignores(preparation, "none")
-    )
+    return bool(choices) and any(choice.kind == "none" for choice in choices) and _ignores(preparation, "none")
 
 
 def _ignores(preparation: Preparation, kind: str) -> bool:
@@ -100,9 +92,7 @@ def assemble(preparation: Preparation, editor: Editor) -> list[Any]:
     lists = [editor.at(path) for path, entries in found.lists if isinstance(entries, list | tuple)]
     if preparation.converts or preparation.settings.to:
         for entries in lists:
-            entries[:] = _regrouped(
-                entries, preparation.settings.to or preparation.settings.unsendable_to, preparation
-            )
+            entries[:] = _regrouped(entries, preparation.settings.to or preparation.settings.unsendable_to, preparation)
     if found.request is not None:
         _update_request(preparation, editor)
     return lists[0] if lists else []
@@ -122,9 +112,7 @@ def _regrouped(entries: list[Json], envelope: str | None, preparation: Preparati
     flat: list[Json] = []
     for entry in entries:
         groups = [
-            key
-            for key in (*DECLARATIONS, "tools")
-            if type(entry) is dict and key in entry and not read_tool(entry)
+            key for key in (*DECLARATIONS, "tools") if type(entry) is dict and key in entry and not read_tool(entry)
         ]
         is_native = groups and envelope == ("responses" if groups[0] == "tools" else "gemini")
         flat += entry[groups[0]] if groups and not is_native and preparation.settings.to else [entry]
@@ -132,9 +120,7 @@ def _regrouped(entries: list[Json], envelope: str | None, preparation: Preparati
         return flat
     functions = {id(ready.entry) for ready in preparation.ready}
     declarations = [entry for entry in flat if id(entry) in functions]
-    return [{DECLARATIONS[0]: declarations}] * bool(declarations) + [
-        e for e in flat if id(e) not in functions
-    ]
+    return [{DECLARATIONS[0]: declarations}] * bool(declarations) + [e for e in flat if id(e) not in functions]
 
 
 def _update_request(preparation: Preparation, editor: Editor) -> None:

@@ -38,9 +38,7 @@ def read_call(call: Any) -> Call:
     body = _first(call, _WRAPPERS) or call
     name, arguments = _get(body, "name"), _first(body, _ARGUMENTS)
     if not isinstance(name, str):
-        raise InvalidInput(
-            f"This {type(call).__name__} is not a tool call: it has no name. Pass one call at a time."
-        )
+        raise InvalidInput(f"This {type(call).__name__} is not a tool call: it has no name. Pass one call at a time.")
     id = _first(call, _IDS) or _first(body, _IDS)
     return Call(id, name, {} if arguments is None else arguments, None, _get(body, "namespace"))
 

@@ -100,9 +100,7 @@ def preview_sets(document: Json, sets: Sequence[ToolSet], targets: Sequence[Targ
         for tool in found.tools:
             if tool.schema is None and tool.envelope != "schema":
                 continue
-            seen = Subject(tool.schema, tool.is_protobuf).preview(
-                rules.target_for(tool, target, None, found.request)
-            )
+            seen = Subject(tool.schema, tool.is_protobuf).preview(rules.target_for(tool, target, None, found.request))
             if tool.envelope == "schema" or not isinstance(document, dict | list | tuple):
                 return seen
             editor = editor or Editor(document)

@@ -44,9 +44,7 @@ def choices_in(request: Object) -> list[Choice]:
 def _kind(value: Json, has_names: bool) -> str:
     if isinstance(value, dict):
         inner = value["allowed_tools"] if isinstance(value.get("allowed_tools"), dict) else value
-        value = inner.get("mode") or (
-            "named" if has_names else value.get("type") or next(iter(value), "auto")
-        )
+        value = inner.get("mode") or ("named" if has_names else value.get("type") or next(iter(value), "auto"))
     word = str(getattr(value, "value", value)).lower()
     return "required" if word == "any" else word if word in ("none", "required", "named") else "auto"
 

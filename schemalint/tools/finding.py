@@ -40,9 +40,7 @@ class ToolSet:
             return f"bedrock/{request['modelId']}"
         return request["model"] if isinstance(request.get("model"), str) else None
 
-    def add_list(
-        self, entries: Json, path: Path, untyped: str = "functions", namespace: str | None = None
-    ) -> None:
+    def add_list(self, entries: Json, path: Path, untyped: str = "functions", namespace: str | None = None) -> None:
         if len(path) > MAX_DEPTH:
             raise too_deep()
         for index, entry in enumerate(entries):
@@ -51,9 +49,7 @@ class ToolSet:
                 self.tools.append(tool)
                 continue
             entry = as_dict(entry)
-            inner = (
-                [k for k in _LISTS if isinstance(entry.get(k), list | tuple)] if type(entry) is dict else []
-            )
+            inner = [k for k in _LISTS if isinstance(entry.get(k), list | tuple)] if type(entry) is dict else []
             if not inner:
                 self.others.append(((*path, index), entry))
             for key in inner:
@@ -132,9 +128,7 @@ def _search(value: Json, path: Path) -> Iterator[ToolSet]:
     is_broken_request = (
         found.request is not None
         and "model" in value
-        and any(
-            isinstance(entries, str) or read_tool(entries) for at, entries in found.lists if at[-1] == "tools"
-        )
+        and any(isinstance(entries, str) or read_tool(entries) for at, entries in found.lists if at[-1] == "tools")
     )
     if not (is_broken_request or any(_is_evident(tool, tool.parent[-1:] != ()) for tool in found.tools)):
         found = ToolSet(path)

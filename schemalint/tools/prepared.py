@@ -102,9 +102,7 @@ def _index(tools: list[Ready], is_sent: bool) -> dict[str, list[Ready]]:
 
 def _find(index: dict[str, list[Ready]], call: Call) -> Ready | None:
     named = index.get(call.name, [])
-    return (
-        named[0] if len(named) == 1 else next((r for r in named if r.tool.namespace == call.namespace), None)
-    )
+    return named[0] if len(named) == 1 else next((r for r in named if r.tool.namespace == call.namespace), None)
 
 
 def _parse(ready: Ready, arguments: Json) -> Any:
@@ -114,9 +112,7 @@ def _parse(ready: Ready, arguments: Json) -> Any:
         return ready.tool.model.model_validate_json(to_text(arguments))
     except ValidationError as error:
         places = [(ready.result.locate(arguments, each["loc"]), each["msg"]) for each in error.errors()]
-        raise InvalidArguments(
-            [f"{to_accessor(path) or 'arguments'}: {text}" for path, text in places]
-        ) from None
+        raise InvalidArguments([f"{to_accessor(path) or 'arguments'}: {text}" for path, text in places]) from None
 
 
 def located_changes(preparation: Preparation) -> list[tuple[Finding, Path]]:
@@ -157,9 +153,7 @@ def prepare(
         raise UnknownModel("Pass `model=`: nothing here names a model.")
     target = BUILT_IN.resolve(model)
     usual = endpoint or _envelope_in_use(found) or target.envelope
-    settings = Settings(
-        options_from(options) if options else DEFAULTS, strict, to, usual, endpoint, on_error == "skip"
-    )
+    settings = Settings(options_from(options) if options else DEFAULTS, strict, to, usual, endpoint, on_error == "skip")
     preparation = Preparation(found, target, settings)
     raise_if_unusable(preparation, apply_request_rules(preparation))
     editor = Editor(given)

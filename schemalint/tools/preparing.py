@@ -185,9 +185,7 @@ class Preparation:
         target = ready.target
         if target.all("strict-unavailable"):
             if body.pop("strict", None) is not None:
-                fault = next(
-                    f for f in rules.envelope_faults(ready.tool, target, ()) if f.keyword == "strict"
-                )
+                fault = next(f for f in rules.envelope_faults(ready.tool, target, ()) if f.keyword == "strict")
                 self.note(fault, ready.tool, _NOT_STRICT, "warning")
         elif envelope not in HAS_STRICT_FIELD or self._is_flagged_on_request:
             return
@@ -195,16 +193,10 @@ class Preparation:
             body["strict"] = True
         elif body.get("strict") is True:
             body["strict"] = not target.variant("strict").is_strict and self.settings.strict is not False
-        elif (
-            envelope == "responses"
-            and body.get("strict") is None
-            and (is_new or target.all("strict-omitted"))
-        ):
+        elif envelope == "responses" and body.get("strict") is None and (is_new or target.all("strict-omitted")):
             body["strict"] = False
             if not is_new:
-                fault = next(
-                    f for f in rules.envelope_faults(ready.tool, target, ()) if f.keyword == "strict"
-                )
+                fault = next(f for f in rules.envelope_faults(ready.tool, target, ()) if f.keyword == "strict")
                 self.note(fault, ready.tool, "Wrote `strict: false`.")
 
     def _fit_description(self, body: Object, ready: Ready) -> None:

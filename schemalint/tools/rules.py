@@ -31,9 +31,7 @@ def malformed(keyword: str | None, message: str, path: Path, rule: str = "invali
 
 def target_for(tool: Tool, target: Target, strict: bool | None, request: Json) -> Target:
     """The variant of a target that applies to one tool."""
-    if strict is None and (
-        tool.body.get("strict") is True or (request and request.get("strict_tools") is True)
-    ):
+    if strict is None and (tool.body.get("strict") is True or (request and request.get("strict_tools") is True)):
         strict = True
     if strict is not None and strict != target.is_strict:
         target = target.variant("strict" if strict else "non-strict")
@@ -47,9 +45,7 @@ def facts_in(target: Target, check: str, envelope: str) -> list[Fact]:
 
 @lru_cache(maxsize=256)
 def name_test(target: Target, envelope: str) -> Callable[[str], object]:
-    patterns = [
-        fact.options["pattern"].replace("(?s)", "") for fact in facts_in(target, "tool-name", envelope)
-    ]
+    patterns = [fact.options["pattern"].replace("(?s)", "") for fact in facts_in(target, "tool-name", envelope)]
     return re.compile("".join(rf"(?=(?:{pattern})\Z)" for pattern in patterns), re.DOTALL).match
 
 
@@ -58,9 +54,7 @@ def tool_faults(tool: Tool, target: Target, endpoints: Sequence[str]) -> list[Fa
     if not isinstance(tool.name, str) or not tool.name:
         return [unnamed(tool), *faults]
     return (
-        faults
-        if name_test(target, tool.envelope)(tool.name)
-        else [*name_faults(tool, target, tool.envelope), *faults]
+        faults if name_test(target, tool.envelope)(tool.name) else [*name_faults(tool, target, tool.envelope), *faults]
     )
 
 
@@ -151,9 +145,7 @@ def request_faults(found: ToolSet, target: Target) -> Iterator[Fault]:
     for fact in facts_in(target, "too-many-tools", found.tools[0].envelope) if found.tools else ():
         if len(found.tools) > fact.options["limit"]:
             problem = f"There are {len(found.tools):,} tools; one request can hold {fact.options['limit']}."
-            fault = fault_from(
-                fact, "too-many-tools", "tools", problem, found.tools[fact.options["limit"]].path
-            )
+            fault = fault_from(fact, "too-many-tools", "tools", problem, found.tools[fact.options["limit"]].path)
             # A mere list may well be sent a part at a time.
             yield fault if found.request else fault._replace(severity="warning")
             break
@@ -177,18 +169,12 @@ def _choice_faults(found: ToolSet, target: Target) -> Iterator[Fault]:
         for fact in target.all("ignored-tool-choice"):
             if choice.kind in fact.options["choices"]:
                 problem = f"The {choice.kind} choice has no effect: the model decides for itself."
-                yield fault_from(
-                    fact, "ignored-tool-choice", keyword, problem, found.path + choice.path, is_told=True
-                )
+                yield fault_from(fact, "ignored-tool-choice", keyword, problem, found.path + choice.path, is_told=True)
                 break
-        known = [tool.name for tool in found.tools] + [
-            e.get("name") for _, e in found.others if isinstance(e, dict)
-        ]
+        known = [tool.name for tool in found.tools] + [e.get("name") for _, e in found.others if isinstance(e, dict)]
         for path, name in choice.names:
             if name not in known:
-                fault = malformed(
-                    keyword, f"No tool is named {show(name)}.", found.path + path, "unknown-tool-choice"
-                )
+                fault = malformed(keyword, f"No tool is named {show(name)}.", found.path + path, "unknown-tool-choice")
                 yield fault if target.all("unknown-tool-choice") else fault._replace(severity="warning")
 
 

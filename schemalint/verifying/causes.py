@@ -17,9 +17,7 @@ if TYPE_CHECKING:
 
 def cause_of(problem: Problem, document: Document, findings: Sequence[Finding]) -> Finding | None:
     route = list(
-        dict.fromkeys(
-            document.pointer(node.path) for node in _route(document.root, problem.path, document, set())
-        )
+        dict.fromkeys(document.pointer(node.path) for node in _route(document.root, problem.path, document, set()))
     )
 
     def place(finding: Finding) -> str:
@@ -58,6 +56,4 @@ def _applies(steps: Path, step: str | int, node: Node) -> bool:
         return steps[1] == step
     if isinstance(step, int):
         return steps[0] == "items"
-    return steps[0] in ("additionalProperties", "patternProperties") and step not in node.get(
-        "properties", ()
-    )
+    return steps[0] in ("additionalProperties", "patternProperties") and step not in node.get("properties", ())

@@ -35,9 +35,7 @@ def shrunk(call: Json, still_holds: Callable[[Json], bool]) -> Json:
         taken, value = reach(call, path)
         if taken == path:
             simpler: list[Json] = [_REMOVE, *(["a"] if isinstance(value, str) and value != "wrong" else [])]
-            call = next(
-                (smaller for each in simpler if still_holds(smaller := _with(call, path, each))), call
-            )
+            call = next((smaller for each in simpler if still_holds(smaller := _with(call, path, each))), call)
     return call
 
 

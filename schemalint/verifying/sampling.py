@@ -71,9 +71,7 @@ class Sampler:
             return self._object(node, depth)
         if kind == "array":
             return self._array(node, depth)
-        scalar: Object = {"type": kind} | {
-            keyword: node[keyword] for keyword in node if keyword in BY_TYPE[kind]
-        }
+        scalar: Object = {"type": kind} | {keyword: node[keyword] for keyword in node if keyword in BY_TYPE[kind]}
         if kind == "integer" and node.get("format") in INTEGER_FORMATS:
             _, least, most = INTEGER_FORMATS[node["format"]]
             scalar |= {
@@ -91,9 +89,7 @@ class Sampler:
             union = next((keyword for keyword in ("anyOf", "oneOf") if keyword in schema), None)
             if union is None:
                 break
-            branches = [
-                branch for branch in schema[union] if branch != {"type": "null"} or self._fullness < 1
-            ]
+            branches = [branch for branch in schema[union] if branch != {"type": "null"} or self._fullness < 1]
             rest = {keyword: value for keyword, value in schema.items() if keyword != union}
             schema = {"allOf": [rest, self._random.choice(branches or schema[union])]}
         assert isinstance(schema, dict)

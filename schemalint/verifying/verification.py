@@ -66,9 +66,7 @@ def verify(
     return verify_for(BUILT_IN.resolve(model), schema, options_from(options), seed, calls, seconds)
 
 
-def verify_for(
-    target: Target, schema: Json, options: Options, seed: int, calls: int, seconds: float
-) -> Verification:
+def verify_for(target: Target, schema: Json, options: Options, seed: int, calls: int, seconds: float) -> Verification:
     try:
         from schemalint.verifying.sampling import Sampler
     except ImportError:
@@ -148,14 +146,10 @@ class _Trial:
                 lambda w: bool(_accepts(self.wire, w)) and self._slips_through_wire(w),
                 self._result.decode,
             )
-            lost = [
-                change for change in self._result.changes if change.severity != "note"
-            ] or self._result.changes
+            lost = [change for change in self._result.changes if change.severity != "note"] or self._result.changes
             transformed = self._explained(wire, self._result.decode(wire), lost)
         broken = list(dict.fromkeys(self._broken))[:5]
-        return Verification(
-            self._target.name, len(self.valid), as_sent, transformed, broken, self._is_rejected
-        )
+        return Verification(self._target.name, len(self.valid), as_sent, transformed, broken, self._is_rejected)
 
     def _search(self, calls: Iterable[Json]) -> None:
         for call in calls:
@@ -217,9 +211,7 @@ class _Trial:
         for problem in _problems(self.document, call)[:1]:
             fault = f"{to_accessor(problem.path) or 'arguments'}: {problem.message}"
             return Counterexample(shown, fault, cause_of(problem, self.document, findings))
-        return Counterexample(
-            shown, f"{to_text(shown)[:80]} cannot be restored", findings[0] if findings else None
-        )
+        return Counterexample(shown, f"{to_text(shown)[:80]} cannot be restored", findings[0] if findings else None)
 
 
 def _accepts(document: Document, value: Json) -> bool | None:
@@ -235,6 +227,4 @@ def _accepts(document: Document, value: Json) -> bool | None:
 def _problems(document: Document, value: Json) -> list[Any]:
     from schemalint.schema.validation import problems
 
-    return (
-        [] if _accepts(document, value) is not False else problems(value, document.root, document.definitions)
-    )
+    return [] if _accepts(document, value) is not False else problems(value, document.root, document.definitions)

@@ -27,9 +27,7 @@ def cyclic():
 
 
 def multiplied_unions():
-    return one(
-        {"allOf": [{"anyOf": [obj({f"p{n}_{m}": STRING}, f"p{n}_{m}") for m in range(4)]} for n in range(20)]}
-    )
+    return one({"allOf": [{"anyOf": [obj({f"p{n}_{m}": STRING}, f"p{n}_{m}") for m in range(4)]} for n in range(20)]})
 
 
 def mutual_recursion():
@@ -46,9 +44,7 @@ SURVIVABLE = {
     "mutual recursion": mutual_recursion,
     "ninety levels": lambda: nested(90),
     "huge numbers": lambda: one({"type": "integer", "exclusiveMaximum": 1e308, "multipleOf": 10**300}),
-    "lone surrogates": lambda: obj(
-        {"\ud800": {"const": "\udfff", "pattern": "\ud800", "description": "\ud800"}}
-    ),
+    "lone surrogates": lambda: obj({"\ud800": {"const": "\udfff", "pattern": "\ud800", "description": "\ud800"}}),
     "many alternatives": lambda: one(STRING | {"pattern": "a|" * 45_000 + "b"}),
     "backtracking": lambda: one(STRING | {"pattern": r"^([a-zA-Z0-9]+\s?)*$", "enum": ["a" * 40 + "!"]}),
 }

@@ -79,9 +79,7 @@ class _Maker:
                 enum=lambda: ["a", "b"],
             )
         if kind in ("integer", "number", "list"):
-            node |= self.some(
-                0.15, minimum=lambda: pick([0, 0.5]), exclusiveMaximum=lambda: 12, multipleOf=lambda: 2
-            )
+            node |= self.some(0.15, minimum=lambda: pick([0, 0.5]), exclusiveMaximum=lambda: 12, multipleOf=lambda: 2)
         return node | self.some(0.05, nullable=lambda: True)
 
     def array(self, depth):
@@ -174,6 +172,4 @@ def call_for(random, schema, root=None, depth=0):
             if s is not False and random.random() < 0.5
         }
     wanted = {"string": (str,), "integer": (int,), "number": (int, float), "boolean": (bool,)}.get(kind, ())
-    return random.choice(
-        [value for value in SCALARS if type(value) in wanted or random.random() < 0.05] or [None]
-    )
+    return random.choice([value for value in SCALARS if type(value) in wanted or random.random() < 0.05] or [None])

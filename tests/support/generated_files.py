@@ -22,17 +22,13 @@ GROUPS = {
 
 def expected_output(target):
     results = {tool["name"]: schemalint.transform(tool["inputSchema"], target) for tool in corpus_tools()}
-    return "".join(
-        json.dumps({"name": n, "exact": r.exact, "schema": r.schema}) + "\n" for n, r in results.items()
-    )
+    return "".join(json.dumps({"name": n, "exact": r.exact, "schema": r.schema}) + "\n" for n, r in results.items())
 
 
 def rules_page():
     sections = [f"## {name}\n\n{text}\n" for name, text in RULES.items()]
     assert {check.name for check in CHECKS} <= RULES.keys()
-    lead = (
-        "`schemalint explain RULE` shows the same text, with the targets that have the rule and the evidence."
-    )
+    lead = "`schemalint explain RULE` shows the same text, with the targets that have the rule and the evidence."
     return "\n".join([f"# Rules\n\n{NOTICE}\n\n{lead}\n", *sections])
 
 
@@ -45,9 +41,7 @@ def _cell(target, keyword):
         if keyword in ("$defs", "definitions", "$schema")
         else kind
     )
-    site = Site(
-        "root" if keyword in ("$defs", "definitions", "$schema") else "property", kind, (kind,), (keyword,)
-    )
+    site = Site("root" if keyword in ("$defs", "definitions", "$schema") else "property", kind, (kind,), (keyword,))
     facts = target.refusals(keyword, site)
     if facts:
         is_partial = facts[0].is_conditional or facts[0].get("overlapping")
@@ -60,19 +54,14 @@ def _cell(target, keyword):
 def keywords_page():
     lines = [
         f"# Keywords by target\n\n{NOTICE}\n",
-        "What happens to each keyword if it is sent as written. An empty cell means that it is kept, or that nothing is",
-        "known against it. `?` marks weak or conflicting evidence. `(some)` means only some values or places;",
+        "What happens to each keyword if it is sent as written. An empty cell means that it is kept, or that nothing",
+        "is known against it. `?` marks weak or conflicting evidence. `(some)` means only some values or places;",
         "`schemalint models TARGET` has the details, the structural rules and the sources.",
     ]
     keywords = sorted({*STANDARD, *SHAPES, "nullable", "discriminator"} - {"type"}, key=str.lower)
-    assert (
-        sorted(name for prefixes in GROUPS.values() for name in TARGETS if name.startswith(prefixes))
-        == TARGETS
-    )
+    assert sorted(name for prefixes in GROUPS.values() for name in TARGETS if name.startswith(prefixes)) == TARGETS
     for title, prefixes in GROUPS.items():
-        targets = [
-            BUILT_IN.resolve(name) for prefix in prefixes for name in TARGETS if name.startswith(prefix)
-        ]
+        targets = [BUILT_IN.resolve(name) for prefix in prefixes for name in TARGETS if name.startswith(prefix)]
         lines += [
             f"\n## {title}\n",
             f"| Keyword | {' | '.join(t.name for t in targets)} |",
@@ -87,9 +76,7 @@ def keywords_page():
 FILES = {
     "docs/rules.md": rules_page,
     "docs/keywords.md": keywords_page,
-    **{
-        f"corpus/expected/{target}.jsonl": lambda target=target: expected_output(target) for target in TARGETS
-    },
+    **{f"corpus/expected/{target}.jsonl": lambda target=target: expected_output(target) for target in TARGETS},
 }
 
 if __name__ == "__main__":

@@ -7,7 +7,8 @@ import jsonschema_rs
 
 import schemalint
 
-ONE = "items additionalItems additionalProperties contains propertyNames not if then else unevaluatedItems unevaluatedProperties".split()
+ONE = """items additionalItems additionalProperties contains propertyNames not if then else unevaluatedItems
+unevaluatedProperties""".split()
 MANY = "allOf anyOf oneOf prefixItems items".split()
 NAMED = "properties patternProperties dependentSchemas dependencies $defs defs definitions".split()
 
@@ -16,9 +17,7 @@ def nodes(schema):
     if isinstance(schema, dict):
         yield schema
         children = [schema.get(keyword) for keyword in ONE]
-        children += [
-            child for keyword in MANY if isinstance(schema.get(keyword), list) for child in schema[keyword]
-        ]
+        children += [child for keyword in MANY if isinstance(schema.get(keyword), list) for child in schema[keyword]]
         children += [child for keyword in NAMED for child in schema.get(keyword, {}).values()]
         for child in children:
             yield from nodes(child)
@@ -31,9 +30,7 @@ def validator(schema):
             node["$ref"] = node.pop("ref")
         if node.pop("nullable", None) is True:
             if "type" in node:
-                node["type"] = sorted(
-                    {*([node["type"]] if isinstance(node["type"], str) else node["type"]), "null"}
-                )
+                node["type"] = sorted({*([node["type"]] if isinstance(node["type"], str) else node["type"]), "null"})
             for keyword, null in (("enum", None), ("anyOf", {"type": "null"})):
                 if keyword in node:
                     node[keyword] = [*node[keyword], null]

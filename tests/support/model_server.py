@@ -96,8 +96,7 @@ class _Handler(BaseHTTPRequestHandler):
             }
         reply = {"id": "r", "object": "response", "output": [item]}
         events = [
-            {"type": f"response.output_item.{step}", "item": item, "output_index": 0}
-            for step in ("added", "done")
+            {"type": f"response.output_item.{step}", "item": item, "output_index": 0} for step in ("added", "done")
         ]
         return reply, [*events, {"type": "response.completed", "response": reply}]
 
@@ -128,9 +127,5 @@ class _Handler(BaseHTTPRequestHandler):
     def gemini(self, tool, arguments):
         declaration = tool["functionDeclarations"][0]
         self.see(next(value for key, value in declaration.items() if key.startswith("parameters")))
-        part = (
-            {"functionCall": {"name": declaration["name"], "args": arguments}}
-            if arguments
-            else {"text": "done"}
-        )
+        part = {"functionCall": {"name": declaration["name"], "args": arguments}} if arguments else {"text": "done"}
         return {"candidates": [{"content": {"role": "model", "parts": [part]}}]}, []

@@ -43,9 +43,7 @@ def llguidance(schema):
 
 def mistral(schema):
     try:
-        MistralRequestValidator().validate_request(
-            ChatCompletionRequest(messages=MESSAGES, tools=[_tool(schema)])
-        )
+        MistralRequestValidator().validate_request(ChatCompletionRequest(messages=MESSAGES, tools=[_tool(schema)]))
     except Exception as error:
         raise Rejected(str(error)) from None
 
