@@ -319,3 +319,9 @@ def test_geminis_spellings_stay_in_its_envelope():
     ]
     schema |= {"properties": {"a": {"type": "STRING"}}, "defs": {}}
     assert prepare(tools, "gpt-5", to="chat").tools == [chat("f", obj({"a": STRING}, defs={}))]
+
+
+def test_a_bedrock_schema_outside_its_box_is_not_lost():
+    tools = [{"toolSpec": {"name": "f", "inputSchema": ENUM}}]
+    assert rules(check(tools, "bedrock")) == [("invalid-tool", "error")]
+    assert prepare(tools, "bedrock").tools == [SPELLINGS["bedrock"](ENUM)]

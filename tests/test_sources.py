@@ -120,6 +120,9 @@ def test_lookalikes_are_not_tools(project, checked, document):
         ("bad.yaml", "a: 1\na: 2", 'bad.yaml:2:1: duplicate key "a"'),
         ("bad.yaml", "a: [\n", "bad.yaml:2:1: invalid YAML"),
         ("bad.yaml", "a: &x [*x]", "refers to the value that contains it"),
+        ("bad.yaml", "a: [!!int , 1]", "invalid YAML"),
+        ("bad.json", "0", "no tool or schema"),
+        ("bad.yaml", "---\n---\ntext", "no tool or schema"),
         ("bad.py", "x = (\n", "bad.py:1:5: invalid Python"),
     ],
 )

@@ -149,7 +149,7 @@ class OptionalProperty(Check):
         return [f for name in found for f in self.fault("required", f"{show(name)} {problem}.", ("properties", name))]
 
     def preview(self, node: Object, fault: Fault) -> None:
-        if fault.outcome == "misread":
+        if fault.outcome == "misread" and isinstance(node.get("properties", _NONE), dict):
             node["required"] = list(node.get("properties", ()))
 
     def fix(self, node: Object, found: list[str] | bool, walk: Rewrite) -> Change:

@@ -27,7 +27,7 @@ class YamlSource(Source):
                 warnings.simplefilter("ignore")  # such as for an anchor that is defined twice, which is legal
                 self._roots = list(self._yaml.compose_all(text))
                 self.documents = [self._build(root)[0] for root in self._roots]
-        except (YAMLError, ValueError, AssertionError) as error:
+        except (YAMLError, ValueError, LookupError, AssertionError) as error:
             mark = getattr(error, "problem_mark", None)
             cause = getattr(error, "problem", None) or str(error).partition("\n")[0]
             raise Unreadable(name, f"invalid YAML: {cause}", *(_position(mark) if mark else ())) from None

@@ -58,6 +58,12 @@ class Tool:
         return self.envelope == "gemini" and self.field == "parameters"
 
     @property
+    def is_boxed(self) -> bool:
+        """Whether the schema is under `json`, as Bedrock needs it."""
+        box = self.body.get(self.field)
+        return self.envelope == "bedrock" and isinstance(box, dict) and "json" in box
+
+    @property
     def path(self) -> Path:
         return self.parent if self.step is None else (*self.parent, self.step)
 
@@ -71,7 +77,7 @@ class Tool:
     def schema_path(self) -> Path:
         if self.envelope == "schema":
             return self.path
-        return (*self.body_path, self.field, *["json"] * (self.envelope == "bedrock"))
+        return (*self.body_path, self.field, *["json"] * self.is_boxed)
 
     def with_body(self, body: Object) -> Object:
         if self.body is self.entry:
@@ -99,7 +105,7 @@ def read_tool(entry: Json, untyped: str = "functions") -> Tool | None:
         return Tool("mcp", entry, entry, "inputSchema")
     if type(entry.get("toolSpec")) is dict:
         tool = Tool("bedrock", entry, entry["toolSpec"], "inputSchema")
-        tool.schema = tool.schema.get("json") if isinstance(tool.schema, dict) else tool.schema
+        tool.schema = tool.schema["json"] if tool.is_boxed else tool.schema
         return tool
     if "type" in entry:
         return Tool("responses", entry, entry, "parameters") if entry["type"] == "function" else None

@@ -113,7 +113,7 @@ def search(document: Json) -> list[ToolSet]:
         tool.parent, tool.step = (), None
         found.tools.append(tool)
         return [found]
-    return [] if is_schema(document) else list(_search(document, ()))
+    return [] if is_schema(document) or not isinstance(document, dict | list) else list(_search(document, ()))
 
 
 def _search(value: Json, path: Path) -> Iterator[ToolSet]:

@@ -98,6 +98,8 @@ def envelope_faults(tool: Tool, target: Target, endpoints: Sequence[str]) -> Ite
         yield malformed("type", 'A tool\'s `type` must be "function".', (*tool.path, "type"))
     if tool.schema is None and tool.envelope in NEEDS_SCHEMA:
         yield malformed(tool.field, f"`{tool.field}` must be a schema.", tool.schema_path)
+    elif tool.envelope == "bedrock" and not tool.is_boxed:
+        yield malformed(tool.field, 'The schema must be under "json".', tool.schema_path)
     spelling = "chat" if tool.envelope == "functions" and "functions" in tool.parent[-1:] else tool.envelope
     if endpoints and spelling not in endpoints:
         problem = f"The tool is spelt for {tool.envelope}, but the endpoint is {' or '.join(endpoints)}."
