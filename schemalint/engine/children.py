@@ -35,48 +35,49 @@ def rewrite(walk: Rewrite, node: Object, written: Object, plan: Plan) -> tuple[A
             raise Overflow
     codec: Codec | None = None
     result: Any = node
-    for keyword, plans in plan.children:
-        if keyword not in node:
-            continue
-        if keyword == "properties":
+    if (plans := plan.property_plans) and "properties" in node:
+        if walk.document:
             if walk.object_depth >= walk.horizon and node["properties"]:
-                result = Change(WIDER, "", cutting.cut_for_size(walk, written, plan.site.position))
-                break
-            properties = node["properties"] = node["properties"].copy()
-            walk.room -= len(properties)
-            if walk.room < 0:
-                raise Overflow
+                walk.depth -= 1
+                return Change(WIDER, "", cutting.cut_for_size(walk, written, plan.site.position)), None
             walk.object_depth += 1
-            special: Any = None  # the properties that are reshaped or impossible, with their codecs
-            for name, child in properties.items():
-                out, child_codec = walk.visit(child, plans)
-                properties[name] = out
-                if type(name) is not str:
-                    raise Unread
-                if child_codec or out is False:
-                    special = special or {}
-                    special[name] = child_codec
+        properties = node["properties"] = node["properties"].copy()
+        walk.room -= len(properties)
+        if walk.room < 0:
+            raise Overflow
+        special: Any = None  # the properties that are reshaped or impossible, with their codecs
+        for name, child in properties.items():
+            properties[name], child_codec = walk.visit(child, plans)
+            if type(name) is not str:
+                raise Unread
+            if child_codec or properties[name] is False:
+                special = special or {}
+                special[name] = child_codec
+        if walk.document:
             walk.object_depth -= 1
-            if special:
-                codec = chain(codec, Members(dict, special)) if any(special.values()) else codec
-                result = _without_false_properties(walk, node, written, special, plan, plans) or node
-        elif keyword == "items":
-            node["items"], item_codec = walk.visit(node["items"], plans)
-            if item_codec:
-                codec = chain(codec, Members(list, {}, item_codec))
-            elif node["items"] is False and plans.boolean_checks[False]:
-                length = min(len(written.get("prefixItems", ())), written.get("maxItems", MAX_NODES))
-                result = Change(SAME, "", written | {"items": {}, "maxItems": length})
+        if special:
+            codec = Members(dict, special) if any(special.values()) else None
+            result = _without_false_properties(walk, node, written, special, plan, plans) or node
+    for keyword, plans in plan.other_children:
+        if result is not node or keyword not in node or (node[keyword] is False and keyword != "items"):
+            continue
+        if keyword == "items":
+            result, other_codec = _rewrite_items(walk, node, written, plans)
         elif keyword == "anyOf" and not plan.has_dependents:
-            result, union_codec = _rewrite_union(walk, node, plans)
-            codec = chain(codec, union_codec) if codec else union_codec
-        elif type(node[keyword]) is not bool or keyword != "additionalProperties":
+            result, other_codec = _rewrite_union(walk, node, plans)
+        else:
             result, other_codec = _rewrite_other(walk, node, keyword, plans)
-            codec = chain(codec, other_codec)
-        if result is not node:
-            break
+        codec = chain(codec, other_codec) if codec else other_codec
     walk.depth = depth - 1
     return result, codec
+
+
+def _rewrite_items(walk: Rewrite, node: Object, written: Object, plans: Plans) -> tuple[Any, Codec | None]:
+    node["items"], codec = walk.visit(node["items"], plans)
+    if node["items"] is False and plans.boolean_checks[False]:
+        length = min(len(written.get("prefixItems", ())), written.get("maxItems", MAX_NODES))
+        return Change(SAME, "", written | {"items": {}, "maxItems": length}), None
+    return node, codec and Members(list, {}, codec)
 
 
 def _rewrite_other(walk: Rewrite, node: Object, keyword: str, plans: Plans) -> tuple[Schema, Codec | None]:

@@ -102,7 +102,7 @@ class _Search:
             except MustInline:
                 self._inlines = True
                 continue
-            except (Overflow, RecursionError):
+            except Overflow:
                 return None, []
             excesses = limits.excesses(fitted.schema, self._target)
             shorter = _longest_enum_that_fits(fitted.schema, excesses)

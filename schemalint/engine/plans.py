@@ -25,7 +25,7 @@ from schemalint.schema.keywords import (
     TEXT,
 )
 from schemalint.schema.spelling import nearest_keyword
-from schemalint.schema.values import Json, Object, copy
+from schemalint.schema.values import Json, Object
 from schemalint.targets.facts import PREREQUISITE, Position, Site
 from schemalint.targets.target import Target
 
@@ -57,14 +57,17 @@ class Plan:
     __slots__ = (
         "checks",
         "children",
-        "containers",
+        "data",
         "discarding_checks",
         "discards",
         "has_dependents",
         "has_enum",
+        "has_required",
         "is_plain",
         "late_checks",
         "only_discards",
+        "other_children",
+        "property_plans",
         "shapes",
         "site",
         "texts",
@@ -97,16 +100,19 @@ class Plan:
             for keyword in site.keywords
             if keyword in HOLDS_SCHEMAS or keyword == "$ref"
         )
-        self.containers: tuple[tuple[str, Callable[[Any], Any]], ...] = tuple(
-            (keyword, list.copy if keyword == "required" else copy)
+        self.property_plans = dict(self.children).get("properties")
+        self.other_children = tuple(child for child in self.children if child[0] != "properties")
+        self.has_required = site.has("required")
+        self.data = tuple(
+            keyword
             for keyword in site.keywords
             if shapes.get(keyword, DATA if site.kind == "list" else TEXT) not in (TEXT, FLAG, NUMBER, COUNT)
-            and keyword not in HOLDS_SCHEMAS | {"pattern"}
+            and keyword not in HOLDS_SCHEMAS | {"pattern", "required"}
         )
         """Keywords whose values the output must not share with the input."""
         self.has_enum = site.has("enum")
         self.has_dependents = site.has(*DEPENDENTS)
-        self.only_discards = not (self.children or self.containers or self.checks or self.late_checks)
+        self.only_discards = not (self.children or self.data or self.has_required or self.checks or self.late_checks)
         self.is_plain = self.only_discards and not (self.shapes or self.discards)
 
 

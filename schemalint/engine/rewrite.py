@@ -21,7 +21,7 @@ from schemalint.schema.document import Document
 from schemalint.schema.keywords import HOLDS_SCHEMAS, subschemas
 from schemalint.schema.node import Node, placed, placed_like
 from schemalint.schema.overlap import Overlap
-from schemalint.schema.values import MAX_DEPTH, MAX_NODES, Json, Object, Schema
+from schemalint.schema.values import MAX_NODES, Json, Object, Schema, copy
 from schemalint.targets.facts import Position, Site
 from schemalint.targets.target import Target
 
@@ -53,7 +53,12 @@ class Rewrite(Walk):
     """Where the check that is running was planned."""
     written: Object
     """The node that a late check is finishing, as it was before its subschemas were rewritten."""
+    # The rest is set only in a walk that has the whole document.
     kept: KeptDefinitions
+    inlined: tuple[str, ...]
+    object_depth: int
+    horizon: int
+    """Objects and references nested deeper than this are cut."""
     longest_enum: int
     place: Node
     """The nearest node that knows where it was written."""
@@ -63,15 +68,14 @@ class Rewrite(Walk):
         self.options = options
         self.document = None
         self.log: list[Entry] | None = None
-        self.inlined: tuple[str, ...] = ()
-        self.effects = self.enum_values = self.depth = self.deepest = self.object_depth = 0
+        self.effects = self.enum_values = self.depth = 0
+        self.deepest = 1
         self.room = MAX_NODES
-        self.horizon = MAX_DEPTH
-        """Objects and references nested deeper than this are cut."""
 
     def give(self, document: Document, inlines: bool, horizon: int, longest_enum: int) -> None:
         self.document, self.kept, self.place = document, KeptDefinitions(document), _ROOT
         self.inlines, self.horizon, self.longest_enum = inlines, horizon, longest_enum
+        self.inlined, self.object_depth = (), 0
 
     def visit(self, node: Json, plans: Plans) -> tuple[Any, Codec | None]:
         """The rewritten node, sharing nothing with the input, and the codec for its values."""
@@ -88,9 +92,6 @@ class Rewrite(Walk):
         if plan.is_plain:
             return out, None
 
-        for keyword in plan.discards:
-            del out[keyword]
-            self.effects |= SAME
         if self.document is None:
             for keyword, usual, fits in plan.shapes:
                 if type(node[keyword]) is not usual and not fits(node[keyword]):
@@ -98,35 +99,43 @@ class Rewrite(Walk):
         elif self.log is not None:
             for check in plan.discarding_checks:
                 self.record(check.describe(node, check.fact, self), REMOVED)
-        if plan.only_discards:
-            return out, None
+        if plan.discards:
+            self.effects |= SAME
+            for keyword in plan.discards:
+                del out[keyword]
+            if plan.only_discards:
+                return out, None
 
-        self.site = plan.site
         for check in plan.checks:
             if found := check.find(out, self):
+                self.site = plan.site
                 change = check.fix(out, found, self) if self.log is None else self._logged_fix(check, out, found)
                 self.effects |= change.effect
                 if change.node is not None:
                     return self.revisit(change, plans)
-        for keyword, copier in plan.containers:
-            if keyword in out:
-                out[keyword] = copier(out[keyword])
-        if plan.has_enum:
-            self.enum_values += len(node["enum"])
-            if self.document and len(out.get("enum", ())) > self.longest_enum:
-                return self.revisit(cutting.without_enum(self, out), plans)
-        if not plan.children and not plan.late_checks:
-            return out, None
-
-        result, codec = children.rewrite(self, out, node, plan)
-        if result is not out:
-            return self.revisit(result, plans) if result else (False, None)
-        for check in plan.late_checks:
-            if found := check.find(out, self):
-                self.site, self.written = plan.site, node
-                change = check.fix(out, found, self) if self.log is None else self._logged_fix(check, out, found)
-                self.effects |= change.effect
-                codec = chain(codec, change.codec) if codec else change.codec
+        if plan.has_required and "required" in out:
+            out["required"] = out["required"].copy()
+        if plan.data:
+            for keyword in plan.data:
+                if keyword in out:
+                    out[keyword] = copy(out[keyword])
+            if "enum" in out:
+                self.enum_values += len(out["enum"])
+                if self.document and len(out["enum"]) > self.longest_enum:
+                    self.site = plan.site
+                    return self.revisit(cutting.without_enum(self, out), plans)
+        codec = None
+        if plan.children:
+            result, codec = children.rewrite(self, out, node, plan)
+            if result is not out:
+                return self.revisit(result, plans) if result else (False, None)
+        if plan.late_checks:
+            self.site, self.written = plan.site, node
+            for check in plan.late_checks:
+                if found := check.find(out, self):
+                    change = check.fix(out, found, self) if self.log is None else self._logged_fix(check, out, found)
+                    self.effects |= change.effect
+                    codec = chain(codec, change.codec) if codec else change.codec
         return out, codec
 
     def _logged_fix(self, check: Check, node: Object, found: object) -> Change:
@@ -140,16 +149,17 @@ class Rewrite(Walk):
         return len(snapshot) > size or MAX_NODES - self.room + self.enum_values > members or self.deepest > depth
 
     def revisit(self, change: Change, plans: Plans) -> tuple[Any, Codec | None]:
-        outer = self.inlined
-        node = change.node
-        if change.followed and isinstance(node, dict):
-            node = cutting.bounded(self, node, change.followed, plans.position)
-            self.inlined += tuple(change.followed)
         self.room -= 1
         if self.room < 0:
             raise Overflow
-        out, codec = self.visit(node, plans)
-        self.inlined = outer
+        if not change.followed or not isinstance(change.node, dict):
+            out, codec = self.visit(change.node, plans)
+        else:
+            node, outer = cutting.bounded(self, change.node, change.followed, plans.position), self.inlined
+            self.inlined += tuple(change.followed)
+            self.depth += 1  # it takes as much of the stack as a level does
+            out, codec = self.visit(node, plans)
+            self.inlined, self.depth = outer, self.depth - 1
         return out, chain(change.codec, codec)
 
     def _visit_special(self, node: Json, plans: Plans) -> tuple[Any, Codec | None]:

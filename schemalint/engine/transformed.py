@@ -41,25 +41,23 @@ class Transformed:
 
     schema: Object
     """Plain JSON data, ready to send."""
-    _target: Target
-    _options: Options
-    _snapshot: bytes
+    _inputs: tuple[bytes, Target, Options]
     _effects: int
 
     def __repr__(self) -> str:
-        return f"<Transformed for {self._target.name}>"
+        return f"<Transformed for {self._inputs[1].name}>"
 
     @cached_property
     def _analysis(self) -> tuple[Document, Fitted]:
         """The same rewrite once more, with its reasons. Most tools of a request are never asked for them."""
-        document = _read(loads(self._snapshot), self._target, self._options, True)
-        return document, fit(document, self._target, self._options, logs=True)
+        snapshot, target, options = self._inputs
+        return _read_and_fit(loads(snapshot), target, options, explains=True)
 
     @cached_property
     def changes(self) -> list[Finding]:
         """What was rewritten and what was lost. The severity is that of what is still wrong."""
         document, fitted = self._analysis
-        return changes_of(fitted, document, self._target, None)
+        return changes_of(fitted, document, self._inputs[1], None)
 
     @property
     def exact(self) -> bool:
@@ -141,7 +139,7 @@ class Transformed:
         if not is_json(value):
             return None, [((), "holds something that is not JSON data, such as NaN or a number too large")]
         undecoded = [path for path, _ in mistakes]
-        for problem in problems(value, document.root, document.definitions, self._options.formats):
+        for problem in problems(value, document.root, document.definitions, self._inputs[2].formats):
             path = self.locate(value, problem.path)
             if not any(path[: len(known)] == known or known[: len(path)] == path for known in undecoded):
                 mistakes.append((path, problem.message))
@@ -192,22 +190,21 @@ def transform_for(compiled: Compiled, schema: Json, options: Options) -> Transfo
         if effects and "$schema" in out:
             drop_older_draft(out)
     except (Unread, Overflow, RecursionError, TypeError):  # a check may trip on a name that is not a string
-        out, _, effects, _ = fit(_read(schema, target, options, False), target, options, logs=False)
+        out, _, effects, _ = _read_and_fit(schema, target, options, explains=False)[1]
     result = Transformed()
     result.schema = out
-    result._target = target
-    result._options = options
-    result._snapshot = snapshot
     result._effects = effects
+    result._inputs = (snapshot, target, options)
     return result
 
 
-def _read(schema: Json, target: Target, options: Options, keeps_places: bool) -> Document:
+def _read_and_fit(schema: Json, target: Target, options: Options, explains: bool) -> tuple[Document, Fitted]:
     is_tool = isinstance(schema, dict) and "properties" not in schema and _is_tool(schema)
     if is_tool or isinstance(schema, list):
         raise InvalidSchema("`transform` takes one schema. For a tool, a list of tools or a request, use `prepare`.")
     try:
-        return Document(schema, options.protobuf or target.is_protobuf, options.files, keeps_places)
+        document = Document(schema, options.protobuf or target.is_protobuf, options.files, keeps_places=explains)
+        return document, fit(document, target, options, logs=explains)
     except RecursionError:
         raise too_deep() from None
 

@@ -48,6 +48,8 @@ def is_json(value: Json, depth: int = 0) -> bool:
     kind = type(value)
     if kind is str or kind is bool or value is None:
         return True
+    if kind is int or kind is float:
+        return bool(-_LARGEST_NUMBER < value < _LARGEST_NUMBER)
     if depth > MAX_DEPTH:
         raise too_deep()
     if kind is list:
@@ -55,9 +57,7 @@ def is_json(value: Json, depth: int = 0) -> bool:
             if type(item) is not str and not is_json(item, depth + 1):
                 return False
         return True
-    if kind is dict:
-        return all(type(key) is str and is_json(item, depth + 1) for key, item in value.items())
-    return is_number(value)
+    return kind is dict and all(type(key) is str and is_json(item, depth + 1) for key, item in value.items())
 
 
 def to_plain(value: Json, depth: int = 0) -> Json:
