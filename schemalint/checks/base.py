@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from schemalint.findings import Fault, Path, Severity
@@ -181,12 +182,15 @@ def fault_from(
     is_told: bool = False,
 ) -> Fault:
     """`harm` is the severity where the request goes through. `is_told` if `problem` names the outcome."""
+    severity, ending = _verdict(fact, harm, is_told)
+    return tuple.__new__(Fault, (rule, severity, fact.outcome, keyword, problem + ending, steps, fact.source))
+
+
+@lru_cache(maxsize=1024)
+def _verdict(fact: Fact, harm: Severity, is_told: bool) -> tuple[Severity, str]:
     severity: Severity = "error" if fact.outcome == "rejected" else harm
-    if fact.outcome in _CONSEQUENCES and (not is_told or fact.outcome == "rejected"):
-        problem += " " + _CONSEQUENCES[fact.outcome]
-    if fact.is_weak:
-        severity = "warning" if severity == "error" else severity
-        if fact.source:
-            problem = problem.replace("request is rejected", "request may be rejected")
-            problem += " The evidence conflicts." if fact.get("conflict") else " The evidence is weak."
-    return Fault(rule, severity, fact.outcome, keyword, problem, steps, fact.source)
+    ending = _CONSEQUENCES.get(fact.outcome, "") if fact.outcome == "rejected" or not is_told else ""
+    if fact.is_weak and fact.source:
+        doubt = "The evidence conflicts." if fact.get("conflict") else "The evidence is weak."
+        ending = f"{ending.replace('is rejected', 'may be rejected')} {doubt}".lstrip()
+    return "warning" if fact.is_weak and severity == "error" else severity, f" {ending}" if ending else ""

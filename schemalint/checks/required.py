@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from schemalint.checks.base import RESHAPED, SAME, WIDER, Change, Check
+from schemalint.checks.base import RESHAPED, SAME, WIDER, Change, Check, fault_from
 from schemalint.engine.codecs import Codec, Mistakes
 from schemalint.findings import Fault, Path
 from schemalint.schema.keywords import IN_PLACE
@@ -146,7 +146,10 @@ class OptionalProperty(Check):
         if isinstance(found, bool):
             return self.fault("required", "`required` is written anew, in the order of `properties`.", (), "note")
         problem = "is silently made mandatory" if self.fact.outcome == "misread" else "is not in `required`"
-        return [f for name in found for f in self.fault("required", f"{show(name)} {problem}.", ("properties", name))]
+        return [
+            fault_from(self.fact, self.name, "required", f"{show(name)} {problem}.", ("properties", name))
+            for name in found
+        ]
 
     def preview(self, node: Object, fault: Fault) -> None:
         if fault.outcome == "misread" and isinstance(node.get("properties", _NONE), dict):

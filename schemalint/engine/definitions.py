@@ -40,9 +40,9 @@ class KeptDefinitions:
         bans = walk.target.all("recursion")
         inlined = document.recursive if any(not fact.get("endless") for fact in bans) else set()
         names = [name for name in document.leaves_first if name not in inlined]
-        plans, outer_log, room = plans_for(walk.target, "definition", True), walk.log, walk.room
+        plans, outer_log = plans_for(walk.target, "definition", True), walk.log
         for _ in range(_MAX_ROUNDS):
-            is_settled, walk.room = True, room
+            is_settled = True
             for name in names:
                 before = self._summary(name)
                 walk.effects, walk.log = 0, None if outer_log is None else []
@@ -52,6 +52,7 @@ class KeptDefinitions:
             if is_settled:
                 walk.effects, walk.log = 0, outer_log
                 return
+            names = [name for name in names if name in document.bottomless]
         raise MustInline
 
     def use(self, node: Object, walk: Rewrite) -> tuple[Schema, Codec | None]:

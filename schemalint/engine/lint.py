@@ -126,11 +126,12 @@ class Lint(Walk):
         """Returns the keywords that never reach the model."""
         gone = []
         for fault in check.describe(node, found, self):
-            if self._is_sent or fault.outcome in _GONE or fault.rule == "unsupported-one-of":
+            is_gone = fault.outcome in _GONE
+            if self._is_sent or is_gone or fault.rule == "unsupported-one-of":
                 if self._stops_early:
                     raise _Found
                 self.hits.append((path, fault, check))
-            if fault.outcome in _GONE:
+            if is_gone:
                 gone.append(fault.keyword)
         return gone
 
@@ -200,6 +201,8 @@ class Subject:
 
 def without_repeats(findings: list[Finding]) -> list[Finding]:
     """Several facts can find the same fault, and inlining visits one place many times. The first stays."""
+    if len({finding.pointer for finding in findings}) == len(findings):
+        return findings
     first: dict[object, Finding] = {}
     for finding in findings:
         detail = finding.message if finding.rule == "size-limit" else finding.remedy

@@ -8,7 +8,7 @@ from typing import Any
 from schemalint.checks.base import ALTERED, SAME, WIDER, Change, Check
 from schemalint.checks.keyword import REMOVED
 from schemalint.checks.limits import Headroom
-from schemalint.engine import children, cutting
+from schemalint.engine import children, cutting, inlining
 from schemalint.engine.codecs import Codec, chain
 from schemalint.engine.definitions import KeptDefinitions, MustInline
 from schemalint.engine.lint import Lint
@@ -48,6 +48,7 @@ class Rewrite(Walk):
         "room",
         "site",
         "written",
+        "written_out",
     )
     site: Site
     """Where the check that is running was planned."""
@@ -56,6 +57,7 @@ class Rewrite(Walk):
     # The rest is set only in a walk that has the whole document.
     kept: KeptDefinitions
     inlined: tuple[str, ...]
+    written_out: dict[tuple[str, Plans], inlining.WrittenOut]
     object_depth: int
     horizon: int
     """Objects and references nested deeper than this are cut."""
@@ -76,6 +78,7 @@ class Rewrite(Walk):
         self.document, self.kept, self.place = document, KeptDefinitions(document), _ROOT
         self.inlines, self.horizon, self.longest_enum = inlines, horizon, longest_enum
         self.inlined, self.object_depth = (), 0
+        self.written_out = {}
 
     def visit(self, node: Json, plans: Plans) -> tuple[Any, Codec | None]:
         """The rewritten node, sharing nothing with the input, and the codec for its values."""
@@ -152,14 +155,8 @@ class Rewrite(Walk):
         self.room -= 1
         if self.room < 0:
             raise Overflow
-        if not change.followed or not isinstance(change.node, dict):
-            out, codec = self.visit(change.node, plans)
-        else:
-            node, outer = cutting.bounded(self, change.node, change.followed, plans.position), self.inlined
-            self.inlined += tuple(change.followed)
-            self.depth += 1  # it takes as much of the stack as a level does
-            out, codec = self.visit(node, plans)
-            self.inlined, self.depth = outer, self.depth - 1
+        is_inlined = change.followed and isinstance(change.node, dict)
+        out, codec = inlining.visit(self, change, plans) if is_inlined else self.visit(change.node, plans)
         return out, chain(change.codec, codec)
 
     def _visit_special(self, node: Json, plans: Plans) -> tuple[Any, Codec | None]:

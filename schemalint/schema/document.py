@@ -126,6 +126,15 @@ class Document:
         return graphs.on_cycles(self._graph)
 
     @cached_property
+    def bottomless(self) -> set[str]:
+        """The definitions that are recursive, or lead to one that is."""
+        found = set(self.recursive)
+        for name in self.leaves_first:
+            if not found.isdisjoint(self._graph[name]):
+                found.add(name)
+        return found
+
+    @cached_property
     def endless(self) -> set[str]:
         """The recursive definitions that no finite value satisfies."""
         endless = set(self.recursive)

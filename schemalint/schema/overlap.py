@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
-from itertools import combinations, islice
+from itertools import combinations, islice, product
 from typing import NamedTuple
 
 from schemalint.schema.keywords import TYPES, choices, declared_types
@@ -44,7 +44,7 @@ class Overlap:
         """The indexes of the branches that may share a value with another."""
         self._fuel = 20_000 + 100 * len(branches)
         most = 2000 + 20 * len(branches)
-        pairs = list(islice(self._candidates(branches), most))
+        pairs = [(0, 1)] if len(branches) == 2 else list(islice(self._candidates(branches), most))
         if len(pairs) == most:
             return set(range(len(branches)))
         return {i for pair in pairs if not self._disjoint(branches[pair[0]], branches[pair[1]], 0) for i in pair}
@@ -52,19 +52,22 @@ class Overlap:
     def _candidates(self, branches: list[Schema]) -> Iterator[tuple[int, int]]:
         """The pairs worth a closer look, found without trying them all."""
         outlines = [self._outline(branch) for branch in branches]
-        tags = Counter(name for outline in outlines for name in self._tags(outline))
-        tag = max(tags, key=tags.__getitem__, default=None)
+        tags = [self._tags(outline) for outline in outlines]
+        counts = Counter(name for each in tags for name in each)
+        tag = max(counts, key=counts.__getitem__, default=None)
         buckets: dict[Hashable, list[int]] = defaultdict(list)
         unmarked: list[int] = []
         for index, outline in enumerate(outlines):
-            marks = outline.values if tag is None else self._tags(outline).get(tag)
+            marks = outline.values if tag is None else tags[index].get(tag)
             if marks is None:
                 unmarked.append(index)
             for mark in marks or ():
                 buckets[mark].append(index)
         for bucket in buckets.values():
             yield from combinations(bucket, 2)
-        yield from ((a, b) for a in unmarked for b in range(len(branches)) if a != b)
+        marked = sorted({*range(len(branches))} - {*unmarked})
+        yield from combinations(unmarked, 2)
+        yield from product(unmarked, marked)
 
     def _tags(self, outline: _Outline) -> dict[str, frozenset[Hashable]]:
         if outline.types != {"object"}:
@@ -121,6 +124,9 @@ class Overlap:
     def _apart(self, kind: str, a: Object, b: Object, depth: int) -> bool:
         """Whether `a` demands of values of one type something that `b` forbids."""
         if kind == "object":
+            is_closed = b.get("additionalProperties") is False and "patternProperties" not in b
+            if is_closed and not b.get("properties", {}).keys() >= {*a.get("required", ())}:
+                return True
             return any(
                 self._disjoint(schema_of_property(a, name), schema_of_property(b, name), depth + 1)
                 for name in a.get("required", ())

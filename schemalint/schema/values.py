@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from enum import Enum
+from json.encoder import encode_basestring
 from typing import Any
 
 from schemalint.errors import LimitExceeded
@@ -80,7 +81,7 @@ def copy(value: Json) -> Json:
     if type(value) is list:
         return [item if type(item) is str else copy(item) for item in value]
     if type(value) is dict:
-        return {key: copy(item) for key, item in value.items()}
+        return {key: item if type(item) is str else copy(item) for key, item in value.items()}
     return value
 
 
@@ -110,8 +111,12 @@ def identity(value: Json) -> Hashable:
 
 to_text = json.JSONEncoder(ensure_ascii=False).encode
 
-_SCALAR_TEXT: dict[type, Callable[[Any], str]] = {int: repr, bool: lambda flag: "true" if flag else "false"}
-"""The encoder takes a microsecond to set up for anything but a string, and defaults are mostly these."""
+_SCALAR_TEXT: dict[type, Callable[[Any], str]] = {
+    str: encode_basestring,
+    int: repr,
+    bool: lambda flag: "true" if flag else "false",
+}
+"""The encoder takes up to a microsecond to set up, and names and defaults are mostly these."""
 
 
 def show(value: Json, width: int = 60) -> str:
