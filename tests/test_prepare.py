@@ -283,6 +283,11 @@ def test_shannon_reports(fields, expected):
     assert rules(check(shannon(**fields))) == rules(prepare(shannon(**fields)).changes) == expected
 
 
+def test_a_missing_type_is_set_and_reported():
+    prepared = prepare(shannon(tools=[{"function": chat("f", ENUM)["function"]}]))
+    assert (prepared.tools, rules(prepared.changes)) == ([chat("f", ENUM)], [("invalid-tool", "warning")])
+
+
 def test_for_none_the_tools_are_left_out():
     prepared = prepare(shannon(tool_choice="none"))
     assert (prepared.payload, prepared.tools) == (

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from schemalint.engine.options import DEFAULTS, Options
 from schemalint.engine.transformed import compile_target, transform_for
 from schemalint.errors import InvalidSchema, LimitExceeded
-from schemalint.findings import Fault, Finding, Path
+from schemalint.findings import Fault, Finding, Path, Severity
 from schemalint.schema.values import Object
 from schemalint.targets.target import Target
 from schemalint.tools import rules
@@ -58,7 +58,7 @@ class Preparation:
         self.settings = settings
         self.ready: list[Ready] = []
         self.unusable: list[tuple[Tool, list[Finding]]] = []
-        self.notes: list[tuple[Finding, Path]] = []
+        self.notes: list[tuple[Finding, Path, Severity]] = []
         """The changes outside the schemas, each with its place in the document."""
         self.renamed: dict[str, str] = {}
         self._is_flagged_on_request = bool(target.all("request-strict-flag"))
@@ -74,8 +74,8 @@ class Preparation:
     def envelope_of(self, tool: Tool) -> str:
         return self.settings.to or (tool.envelope == "mcp" and self.settings.unsendable_to) or tool.envelope
 
-    def note(self, fault: Fault, tool: Tool | None, remedy: str | None, severity: str = "note") -> None:
-        finding = fault._replace(severity=severity).found(self.target.name, tool and tool.label, "", remedy)  # type: ignore[arg-type]
+    def note(self, fault: Fault, tool: Tool | None, remedy: str | None, severity: Severity = "note") -> None:
+        finding = fault._replace(severity=severity).found(self.target.name, tool and tool.label, "", remedy)
         self.notes.append((finding, fault.steps))
 
     def refuse(self, tool: Tool, fault: Fault) -> None:
@@ -179,14 +179,20 @@ class Preparation:
             body["input_examples"] = [ready.result.encode(example) for example in body["input_examples"]]
         if self._has_description_rules:
             self._fit_description(body, ready)
+        if tool.envelope == "chat" and tool.entry.get("type") != "function":
+            self._note_mended(ready, "type", 'Set to "function".', "warning")
         ready.entry = sent.with_body(body)
+
+    def _note_mended(self, ready: Ready, keyword: str, remedy: str, severity: Severity = "note") -> None:
+        for fault in rules.envelope_faults(ready.tool, ready.target, ()):
+            if fault.keyword == keyword:
+                self.note(fault, ready.tool, remedy, severity)
 
     def _spell_strict(self, body: Object, ready: Ready, envelope: str, is_new: bool) -> None:
         target = ready.target
         if target.all("strict-unavailable"):
             if body.pop("strict", None) is not None:
-                fault = next(f for f in rules.envelope_faults(ready.tool, target, ()) if f.keyword == "strict")
-                self.note(fault, ready.tool, _NOT_STRICT, "warning")
+                self._note_mended(ready, "strict", _NOT_STRICT, "warning")
         elif envelope not in HAS_STRICT_FIELD or self._is_flagged_on_request:
             return
         elif target.is_strict:
@@ -195,9 +201,7 @@ class Preparation:
             body["strict"] = not target.variant("strict").is_strict and self.settings.strict is not False
         elif envelope == "responses" and body.get("strict") is None and (is_new or target.all("strict-omitted")):
             body["strict"] = False
-            if not is_new:
-                fault = next(f for f in rules.envelope_faults(ready.tool, target, ()) if f.keyword == "strict")
-                self.note(fault, ready.tool, "Wrote `strict: false`.")
+            self._note_mended(ready, "strict", "Wrote `strict: false`.")
 
     def _fit_description(self, body: Object, ready: Ready) -> None:
         for fault in rules.description_faults(ready.tool, ready.target):
