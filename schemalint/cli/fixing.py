@@ -66,7 +66,7 @@ def with_replacements(findings: list[Finding], source: list[Found], inputs: Inpu
     """For a source that cannot be edited, each finding that has a safe fix says what to write."""
     advice: dict[tuple[str | None, str, str], str] = {}
     for _, tool, targets in _fixable(source, inputs):
-        for path, (rule, new) in safe_fixes.replacements(tool.schema, targets).items():
+        for path, (rule, new, _) in safe_fixes.replacements(tool.schema, targets).items():
             old = reach(tool.schema, path)[1]
             gone = [f"`{keyword}`" for keyword in old if keyword not in new or new[keyword] != old[keyword]]
             written = show({keyword: value for keyword, value in new.items() if old.get(keyword, old) != value}, 400)

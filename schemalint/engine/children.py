@@ -37,7 +37,7 @@ def rewrite(walk: Rewrite, node: Object, written: Object, plan: Plan) -> tuple[A
     result: Any = node
     if (plans := plan.property_plans) and "properties" in node:
         if walk.document:
-            if walk.object_depth >= walk.horizon and node["properties"]:
+            if walk.object_depth >= walk.horizon and cutting.is_worth_cutting(node):
                 walk.depth -= 1
                 return Change(WIDER, "", cutting.cut_for_size(walk, written, plan.site.position)), None
             walk.object_depth += 1

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from schemalint.checks.base import WIDER, Change
 from schemalint.checks.enums import loosen_choices
 from schemalint.schema import prose
-from schemalint.schema.keywords import HOLDS_SCHEMAS, TYPES, declared_types
+from schemalint.schema.keywords import HOLDS_SCHEMAS, TYPES, declared_types, nodes
 from schemalint.schema.node import placed_like
 from schemalint.schema.values import Object
 from schemalint.targets.facts import Position
@@ -32,6 +33,11 @@ def bounded(walk: Rewrite, node: Object, followed: Sequence[str], position: Posi
             return _stub(walk, node, position, f"a {name}, with the same shape as the one that holds it")
     is_too_deep = walk.object_depth >= walk.horizon or len(walk.inlined) >= 2 * walk.horizon + 1
     return cut_for_size(walk, node, position) if is_too_deep and position != "root" else node
+
+
+def is_worth_cutting(node: Object) -> bool:
+    """A stub can itself become an object with one plain property, which must not be cut in its turn."""
+    return len(node["properties"]) > 1 or sum(1 for _ in islice(nodes(node), 3)) > 2
 
 
 def cut_for_size(walk: Rewrite, node: Object, position: Position) -> Object:

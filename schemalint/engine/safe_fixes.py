@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from schemalint.checks import arrays, bounds, enums, objects, one_of, references, spellings, types
 from schemalint.checks.base import SAME, Check
@@ -28,6 +28,7 @@ _LOCAL_CHECKS: tuple[type[Check], ...] = (
     one_of.UnsupportedOneOf,
     types.TypeList,
 )
+_FIXABLE = (references.UnsupportedReference, spellings.OlderSpelling, *_LOCAL_CHECKS)
 Wanted = Callable[[Finding], bool]
 _MAX_ROUNDS = 20
 _MAX_GROWTH = 2000
@@ -51,45 +52,63 @@ class _Trial(Lint):
     say = hint
 
 
+class Replacement(NamedTuple):
+    rule: str
+    node: Object
+    inlined: Path | None = None
+    """The definition that was written out to make it."""
+
+
 def fixed(schema: Json, targets: Sequence[Target], is_wanted: Wanted = bool) -> Json:
     """The schema with every safe fix that helps one target and harms none."""
-    if not replacements(schema, targets):
+    subject = Subject(schema)
+    if not any(isinstance(check, _FIXABLE) for target in targets for _, _, check in subject.lint(target).hits):
         return schema
-    limit = sum(1 for _ in nodes(schema)) + _MAX_GROWTH
-    inlined: set[Path] = set()
-    for _ in range(_MAX_ROUNDS):
-        before = schema
-        for kind in (references.UnsupportedReference, spellings.OlderSpelling, *_LOCAL_CHECKS):
-            used: set[Path] = set()
-            candidate = _applied(schema, replacements(schema, targets, (kind,), used, is_wanted))
-            if candidate is not schema and _is_no_worse(candidate, schema, targets, limit):
-                schema, inlined = candidate, inlined | used
-        if schema is before:
-            break
-    return _without_spent_definitions(schema, inlined) if inlined else schema
-
-
-def replacements(
-    schema: Json,
-    targets: Sequence[Target],
-    kinds: tuple[type[Check], ...] = (),
-    used: set[Path] | None = None,
-    is_wanted: Wanted = bool,
-) -> dict[Path, tuple[str, Object]]:
-    """For each node that has a safe fix, the rule and the node after it."""
-    found: dict[Path, tuple[str, Object]] = {}
     document = _document(schema)
-    for target in targets if document else ():
+    limit = document.size + _MAX_GROWTH if document else 0
+    inlined: set[Path] = set()
+    refused: set[str] = set()
+    for _ in range(_MAX_ROUNDS):
+        found = _replacements(document, targets, is_wanted) if document else {}
+        found = {path: each for path, each in found.items() if each.rule not in refused}
+        if not found:
+            break
+        # All at once is the usual case. Failing that, one rule at a time finds the culprit.
+        rule = next(iter(found.values())).rule
+        for batch in (found, {path: each for path, each in found.items() if each.rule == rule}):
+            candidate = _document(_applied(schema, batch))
+            if candidate and candidate.size <= limit and _harms_none(candidate.written, schema, targets):
+                document, schema = candidate, candidate.written
+                inlined |= {each.inlined for each in batch.values() if each.inlined}
+                break
+        else:
+            refused.add(rule)
+    return _without_spent_definitions(schema, inlined, document) if inlined and document else schema
+
+
+def replacements(schema: Json, targets: Sequence[Target]) -> dict[Path, Replacement]:
+    """For each node that has a safe fix, the node after it."""
+    document = _document(schema)
+    return _replacements(document, targets, bool) if document else {}
+
+
+def _replacements(document: Document, targets: Sequence[Target], is_wanted: Wanted) -> dict[Path, Replacement]:
+    found: dict[Path, Replacement] = {}
+    for target in targets:
         lint = Lint(target, document)
-        lint.run(schema)
+        lint.run(document.written)
         for path, fault, check in lint.hits:
-            if check and document and path not in found and isinstance(check, kinds or Check):
-                if not is_wanted(fault.found(target.name, None, to_pointer(path + fault.steps))):
-                    continue
-                node = reach(schema, path)[1]
-                new = _replacement(check, node, document, set() if used is None else used)
-                if new is not None and to_text(new) != to_text(node):
-                    found[path] = fault.rule, new
+            if check is None or not isinstance(check, _FIXABLE) or path in found:
+                continue
+            node = reach(document.written, path)[1]
+            if not is_wanted(fault.found(target.name, None, to_pointer(path + fault.steps))):
+                continue
+            if isinstance(check, references.UnsupportedReference):
+                new, inlined = _inlined(node, document) or (None, None)
+            else:
+                new, inlined = _rewritten(check, node, document), None
+            if new is not None and to_text(new) != to_text(node):
+                found[path] = Replacement(fault.rule, new, inlined)
     return found
 
 
@@ -100,11 +119,7 @@ def _document(schema: Json) -> Document | None:
     return document if document.written is schema and not document.flaws else None
 
 
-def _replacement(check: Check, node: Json, document: Document, used: set[Path]) -> Object | None:
-    if not isinstance(node, dict):
-        return None
-    if isinstance(check, references.UnsupportedReference):
-        return _inlined(node, document, used)
+def _rewritten(check: Check, node: Object, document: Document) -> Object | None:
     canonical = document.canonical(node)
     if isinstance(check, spellings.OlderSpelling) and document.declared_draft is None:
         upgraded = placed(node, ())
@@ -122,7 +137,7 @@ def _replacement(check: Check, node: Json, document: Document, used: set[Path]) 
     return new if isinstance(new, dict) and change.effect == SAME and keeps_all else None
 
 
-def _inlined(node: Object, document: Document, used: set[Path]) -> Object | None:
+def _inlined(node: Object, document: Document) -> tuple[Object, Path] | None:
     reference = document.canonical(node).get("$ref")
     definition = document.definitions.get(reference or "")
     if CONSTRAINTS & node.keys() != {"$ref"} or reference in document.recursive or not isinstance(definition, Node):
@@ -134,27 +149,22 @@ def _inlined(node: Object, document: Document, used: set[Path]) -> Object | None
     has_ids = document.embeds_ids or any(not IDENTIFIERS.isdisjoint(each) for each in nodes(written))
     if clashes - {"description"} or has_ids or "nullable" in own:
         return None
-    used.add(path)
     wording, _ = merge([own, {keyword: written[keyword] for keyword in clashes}])
     assert isinstance(wording, dict)
-    return dict(copy(written)) | wording
+    return written | wording, path
 
 
-def _applied(schema: Json, found: dict[Path, tuple[str, Object]]) -> Json:
+def _applied(schema: Json, found: dict[Path, Replacement]) -> Json:
     """Outer nodes only; the next round takes those inside them."""
-    if not found:
-        return schema
     result = {"root": copy(schema)}
-    for path, (_, new) in found.items():
+    for path, replacement in found.items():
         if not any(path[:length] in found for length in range(len(path))):
             steps = ("root", *path)
-            reach(result, steps[:-1])[1][steps[-1]] = copy(new)
+            reach(result, steps[:-1])[1][steps[-1]] = copy(replacement.node)
     return result["root"]
 
 
-def _is_no_worse(candidate: Json, schema: Json, targets: Sequence[Target], limit: int) -> bool:
-    if sum(1 for _ in nodes(candidate)) > limit or _document(candidate) is None:
-        return False
+def _harms_none(candidate: Json, schema: Json, targets: Sequence[Target]) -> bool:
     if len(targets) == 1:
         return True
 
@@ -165,12 +175,20 @@ def _is_no_worse(candidate: Json, schema: Json, targets: Sequence[Target], limit
     return errors(candidate).keys() <= errors(schema).keys()
 
 
-def _without_spent_definitions(schema: Json, inlined: set[Path]) -> Json:
+def _without_spent_definitions(schema: Object, inlined: set[Path], document: Document) -> Object:
     """A definition that was written out wherever it was used has nothing left to say."""
-    for path in sorted(inlined, key=to_pointer):
-        if len(path) == 2 and path[0] in DEFINITIONS and path[1] in schema.get(path[0], ()):
-            remaining = {name: each for name, each in schema[path[0]].items() if name != path[1]}
-            candidate = {k: remaining if k == path[0] else v for k, v in schema.items() if k != path[0] or remaining}
-            is_mentioned = to_text("#" + to_pointer(path)) in to_text(candidate)  # as by `discriminator.mapping`
-            schema = candidate if not is_mentioned and _document(candidate) else schema
-    return schema
+    text = to_text(schema)
+    spent = {
+        path
+        for path in inlined
+        if len(path) == 2
+        and path[0] in DEFINITIONS
+        and id(reach(schema, path)[1]) in document.unused
+        and to_text("#" + to_pointer(path)) not in text  # as under `discriminator.mapping`
+    }
+    candidate = dict(schema)
+    for keyword in {str(path[0]) for path in spent}:
+        candidate[keyword] = {name: each for name, each in schema[keyword].items() if (keyword, name) not in spent}
+        if not candidate[keyword]:
+            del candidate[keyword]
+    return candidate if _document(candidate) else schema

@@ -58,7 +58,7 @@ class Preparation:
         self.settings = settings
         self.ready: list[Ready] = []
         self.unusable: list[tuple[Tool, list[Finding]]] = []
-        self.notes: list[tuple[Finding, Path, Severity]] = []
+        self.notes: list[tuple[Finding, Path]] = []
         """The changes outside the schemas, each with its place in the document."""
         self.renamed: dict[str, str] = {}
         self._is_flagged_on_request = bool(target.all("request-strict-flag"))
@@ -75,7 +75,7 @@ class Preparation:
         return self.settings.to or (tool.envelope == "mcp" and self.settings.unsendable_to) or tool.envelope
 
     def note(self, fault: Fault, tool: Tool | None, remedy: str | None, severity: Severity = "note") -> None:
-        finding = fault._replace(severity=severity).found(self.target.name, tool and tool.label, "", remedy)
+        finding = fault._replace(severity=severity).found(self.target.name, tool.label if tool else None, "", remedy)
         self.notes.append((finding, fault.steps))
 
     def refuse(self, tool: Tool, fault: Fault) -> None:

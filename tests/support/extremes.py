@@ -42,6 +42,7 @@ SURVIVABLE = {
     "long chain": lambda: chain(lambda inner: obj({"x": inner}), 2000),
     "multiplied unions": multiplied_unions,
     "mutual recursion": mutual_recursion,
+    "wide root": lambda: obj({f"p{n}": STRING for n in range(6000)}),
     "ninety levels": lambda: nested(90),
     "huge numbers": lambda: one({"type": "integer", "exclusiveMaximum": 1e308, "multipleOf": 10**300}),
     "lone surrogates": lambda: obj({"\ud800": {"const": "\udfff", "pattern": "\ud800", "description": "\ud800"}}),
