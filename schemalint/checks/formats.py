@@ -25,6 +25,12 @@ INTEGER_FORMATS = {
 _SYNONYMS = {"float32": "float", "float64": "double", "base64": "byte", "datetime": "date-time"}
 
 
+def integer_bounds(node: Object) -> Object:
+    """The bounds of a node whose `format` is one of `INTEGER_FORMATS`: its own, where they are tighter."""
+    _, least, most = INTEGER_FORMATS[node["format"]]
+    return {"minimum": max(least, node.get("minimum", least)), "maximum": min(most, node.get("maximum", most))}
+
+
 class UnsupportedFormat(Check):
     """The target reads only some values of `format`.
 
@@ -52,11 +58,7 @@ class UnsupportedFormat(Check):
             node["format"] = _SYNONYMS[name]
             return Change(SAME, f"Rewritten as {_SYNONYMS[name]}.")
         if name in INTEGER_FORMATS and "integer" in self.site.types and self._reads(INTEGER_FORMATS[name][0]):
-            wider, least, most = INTEGER_FORMATS[name]
-            bounds = {
-                "minimum": max(least, node.get("minimum", least)),
-                "maximum": min(most, node.get("maximum", most)),
-            }
+            wider, bounds = INTEGER_FORMATS[name][0], integer_bounds(node)
             remedy = f"Rewritten as {wider} from {bounds['minimum']} to {bounds['maximum']}."
             return Change(NARROWER, remedy, node | {"format": wider} | bounds)
         return strip("format", node, walk)

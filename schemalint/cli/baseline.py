@@ -30,7 +30,7 @@ class Baseline:
             if content["version"] != 1:
                 raise InvalidInput(f"{path}: this baseline was written by a newer schemalint.")
             self._entries = [tuple(entry[field] for field in _FIELDS) for entry in content["entries"]]
-            Counter(self._entries)
+            hash(tuple(self._entries))  # refuses a field that is a list or an object
         except (ValueError, LookupError, TypeError):
             raise InvalidInput(f"{path} is not a schemalint baseline.") from None
 

@@ -11,7 +11,6 @@ from schemalint.findings import Fault, Finding, Severity
 from schemalint.reports.run import Run
 from schemalint.schema.pointers import to_pointer
 from schemalint.sources.base import Unreadable
-from schemalint.tools import rules
 from schemalint.tools.checking import check_set
 
 
@@ -61,7 +60,7 @@ def _findings_in(
     targets = inputs.targets(models)
     run.reasons |= {reason: None} if reason else {}
     for target, names in targets.items():
-        variants = {rules.target_for(tool, target, None, found.tools.request): None for tool in found.tools.tools}
+        variants = {found.variant(tool, target): None for tool in found.tools.tools}
         for variant in variants or [target]:
             run.targets.setdefault(variant.name, {}).update(dict.fromkeys(names))
     source, has_holes = found.source, bool(found.source.unchecked(found.document, ()))

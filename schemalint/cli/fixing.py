@@ -17,16 +17,15 @@ from schemalint.sources.base import Unreadable
 from schemalint.sources.json_edits import edited
 from schemalint.sources.json_text import JsonSource
 from schemalint.targets.target import Target
-from schemalint.tools import rules
 from schemalint.tools.envelopes import Tool
 from schemalint.tools.finding import schema_set, search
 
 
 def _fixable(source: list[Found], inputs: Inputs) -> list[tuple[Found, Tool, list[Target]]]:
     return [
-        (found, tool, [rules.target_for(tool, target, None, found.tools.request) for target in targets])
+        (found, tool, [found.variant(tool, target) for target in targets])
         for found in source
-        if (targets := inputs.targets(inputs.models_for(found.tools)[0]))
+        if (targets := inputs.targets_for(found.tools))
         for tool in found.tools.tools
         if isinstance(tool.schema, dict)
     ]

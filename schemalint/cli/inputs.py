@@ -24,6 +24,7 @@ from schemalint.sources import files
 from schemalint.sources.base import MAX_FILE_BYTES, Source, Unreadable
 from schemalint.targets.catalog import DEFAULT_MODELS
 from schemalint.targets.target import Target
+from schemalint.tools import rules
 from schemalint.tools.envelopes import Tool
 from schemalint.tools.finding import ToolSet, is_schema, schema_set, search
 
@@ -75,6 +76,9 @@ class Found(NamedTuple):
 
     def path_of(self, finding: Finding, start: Path) -> Path:
         return (*start, *to_steps(finding.pointer))
+
+    def variant(self, tool: Tool, target: Target) -> Target:
+        return rules.target_for(tool, target, None, self.tools.request)
 
     def whole_tools(self) -> Iterator[Tool]:
         """For the commands that need all of a schema. Each tool that is passed over is named."""
@@ -141,6 +145,9 @@ class Inputs:
                 model
             )
         return dict(shared.values())
+
+    def targets_for(self, tools: ToolSet) -> dict[Target, list[str]]:
+        return self.targets(self.models_for(tools)[0])
 
     def each_source(self) -> Iterator[list[Found]]:
         """The tools of each source that has some. What cannot be read is recorded, and the rest goes on."""

@@ -27,7 +27,7 @@ def preview(diff: bool, **given: Any) -> None:
     documents: dict[int, Json] = {}
     rejections = 0
     for found in source:
-        if len(inputs.targets(inputs.models_for(found.tools)[0])) != 1:
+        if len(inputs.targets_for(found.tools)) != 1:
             raise InvalidInput("A preview shows one model's view. Name it with -m, or compare several with `report`.")
         target = one_target(found, inputs)
         document = documents.get(found.document, found.source.documents[found.document])

@@ -24,7 +24,6 @@ from schemalint.reports.matrix import Cell, Column, Matrix, Row
 from schemalint.reports.run import Run, printable
 from schemalint.sources.base import Unreadable
 from schemalint.targets.target import Target
-from schemalint.tools import rules
 from schemalint.tools.checking import Located, check_set
 from schemalint.tools.envelopes import Tool
 from schemalint.tools.finding import ToolSet
@@ -100,7 +99,7 @@ def _cell(found: Found, tool: Tool, target: Target, inputs: Inputs, options: Opt
     alone = ToolSet(found.tools.path)
     alone.tools.append(tool)
     options = options._replace(files=found.neighbours)
-    variant = rules.target_for(tool, target, None, found.tools.request)
+    variant = found.variant(tool, target)
 
     def shown(findings: Iterable[Located]) -> list[Finding]:
         located = (found.located(finding, start) for finding, start in findings)

@@ -21,7 +21,6 @@ from schemalint.reports import examples
 from schemalint.reports.check_text import wrapped
 from schemalint.reports.run import Run, printable
 from schemalint.targets.target import Target
-from schemalint.tools import rules
 from schemalint.tools.envelopes import Tool
 from schemalint.verifying.verification import Verification, verify_for
 
@@ -42,10 +41,10 @@ def verify(style: str, seed: int, calls: int, seconds: float, **given: Any) -> N
     inputs = Inputs(**given)
     sets = [found for source in inputs.each_source() for found in without_repeats(source, Run())]
     jobs = [
-        (found, tool, rules.target_for(tool, target, None, found.tools.request))
+        (found, tool, found.variant(tool, target))
         for found in sets
         for tool in found.whole_tools()
-        for target in inputs.targets(inputs.models_for(found.tools)[0])
+        for target in inputs.targets_for(found.tools)
     ]
     with keep_hypothesis_out_of_the_project(True):
         results = [
@@ -97,6 +96,7 @@ def _text(results: list[tuple[str, str | None, Verification]]) -> Iterator[str]:
             yield from wrapped(line.lstrip(), width, "    " if line.startswith(" ") else "  ")
         yield ""
     statuses = Counter(each.status for _, _, each in results)
-    as_sent, transformed = (sum(bool(each[index]) for _, _, each in results) for index in (2, 3))
+    as_sent = sum(bool(each.as_sent) for _, _, each in results)
+    transformed = sum(bool(each.transformed) for _, _, each in results)
     tally = ", ".join(f"{count} {status}" for status, count in statuses.items())
     yield from wrapped(f"Laws: {tally}. Counterexamples: {as_sent} as sent, {transformed} after transform.", width)

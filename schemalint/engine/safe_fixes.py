@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
@@ -168,11 +167,11 @@ def _harms_none(candidate: Json, schema: Json, targets: Sequence[Target]) -> boo
     if len(targets) == 1:
         return True
 
-    def errors(each: Json) -> Counter[tuple[str, str]]:
+    def errors(each: Json) -> set[tuple[str, str]]:
         subject = Subject(each)
-        return Counter((f.target, f.rule) for t in targets for f in subject.findings(t) if f.severity == "error")
+        return {(f.target, f.rule) for t in targets for f in subject.findings(t) if f.severity == "error"}
 
-    return errors(candidate).keys() <= errors(schema).keys()
+    return errors(candidate) <= errors(schema)
 
 
 def _without_spent_definitions(schema: Object, inlined: set[Path], document: Document) -> Object:

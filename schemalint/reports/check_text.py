@@ -14,7 +14,7 @@ Paint = Callable[[str, str], str]
 
 
 def render(run: Run, shows_notes: bool, next_step: str | None, width: int, paint: Paint) -> Iterator[str]:
-    for finding, targets in grouped(f for f in run.findings if shows_notes or f.severity != "note"):
+    for finding, targets in grouped(run.findings, shows_notes):
         repeats = run.repeats.get((finding.file, finding.tool))
         subject = [
             printable(finding.tool or ""),

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from schemalint.reports.run import Run, grouped, printable
+from schemalint.reports.run import Run, annotation, grouped, printable
 
 _LEVELS = {"error": "error", "warning": "warning", "note": "notice"}
 
@@ -12,17 +12,14 @@ _LEVELS = {"error": "error", "warning": "warning", "note": "notice"}
 def render(run: Run, shows_notes: bool) -> Iterator[str]:
     for error in run.unreadable:
         yield _command("error", error.cause, file=error.name, line=error.line, col=error.column, title="schemalint")
-    for finding, targets in grouped(f for f in run.findings if shows_notes or f.severity != "note"):
-        subject = " ".join(filter(None, [finding.tool, finding.pointer]))
-        message = f"{subject + ': ' if subject else ''}{finding.message} ({', '.join(targets)})"
-        title = f"schemalint {finding.rule}"
+    for finding, targets in grouped(run.findings, shows_notes):
         yield _command(
             _LEVELS[finding.severity],
-            message,
+            annotation(finding, targets),
             file=finding.file,
             line=finding.line,
             col=finding.column,
-            title=title,
+            title=f"schemalint {finding.rule}",
         )
 
 

@@ -29,11 +29,7 @@ def render(matrix: Matrix) -> Iterator[str]:
         yield from ["", f"### {_code(column.title)}", ""]
         yield f"As sent: {spread(summary.as_sent)}. After `transform`: {spread(summary.after)}."
         yield f"Size: {summary.size_before:,} bytes before, {summary.size_after:,} after."
-        for heading, tallies in (
-            ("Findings", summary.by_rule),
-            ("Rescued", summary.rescued),
-            ("Still lost", summary.lost),
-        ):
+        for heading, tallies in summary.sections.items():
             if tallies:
                 yield from ["", _row([heading, "Keyword", "Severity", "Count", "Tools"]), _row(["---"] * 5)]
                 yield from map(_tally, tallies[:25])

@@ -77,7 +77,6 @@ class Tally(NamedTuple):
     severity: str
     findings: int
     tools: int
-    example: Finding
 
 
 class Summary(NamedTuple):
@@ -88,7 +87,10 @@ class Summary(NamedTuple):
     lost: list[Tally]
     size_before: int
     size_after: int
-    needing_restore: int
+
+    @property
+    def sections(self) -> dict[str, list[Tally]]:
+        return {"Findings": self.by_rule, "Rescued": self.rescued, "Still lost": self.lost}
 
 
 class Matrix(NamedTuple):
@@ -114,7 +116,6 @@ class Matrix(NamedTuple):
             _tallies(change for change in changes if verdict_on([change]) != "fine"),
             sum(cell.size_before for cell in cells),
             sum(cell.size_after for cell in cells),
-            sum(cell.needs_restore for cell in cells),
         )
 
 
@@ -126,5 +127,5 @@ def _tallies(findings: Iterable[Finding]) -> list[Tally]:
     groups: dict[tuple[str, str | None, str], list[Finding]] = {}
     for finding in findings:
         groups.setdefault((finding.rule, finding.keyword, finding.severity), []).append(finding)
-    tallies = [Tally(*key, len(each), len({(f.file, f.tool) for f in each}), each[0]) for key, each in groups.items()]
+    tallies = [Tally(*key, len(each), len({(f.file, f.tool) for f in each})) for key, each in groups.items()]
     return sorted(tallies, key=lambda tally: (-RANK[tally.severity], -tally.findings, tally.rule))

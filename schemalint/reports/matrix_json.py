@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from schemalint.reports import examples
-from schemalint.reports.matrix import VERDICTS, Cell, Matrix, Tally
+from schemalint.reports.matrix import VERDICTS, Cell, Matrix
 from schemalint.schema.values import Object
 
 
@@ -34,16 +34,12 @@ def _column(matrix: Matrix, index: int) -> Object:
         "models": matrix.columns[index].models,
         "as_sent": {verdict: summary.as_sent[verdict] for verdict in VERDICTS},
         "after_transform": {verdict: summary.after[verdict] for verdict in VERDICTS},
-        "findings": list(map(_tally, summary.by_rule)),
-        "rescued": list(map(_tally, summary.rescued)),
-        "lost": list(map(_tally, summary.lost)),
+        "findings": [tally._asdict() for tally in summary.by_rule],
+        "rescued": [tally._asdict() for tally in summary.rescued],
+        "lost": [tally._asdict() for tally in summary.lost],
         "bytes_before": summary.size_before,
         "bytes_after": summary.size_after,
     }
-
-
-def _tally(tally: Tally) -> Object:
-    return {key: value for key, value in tally._asdict().items() if key != "example"}
 
 
 def _cell(target: str, cell: Cell) -> Object:

@@ -26,11 +26,7 @@ def render(matrix: Matrix, width: int, paint: Paint) -> Iterator[str]:
         yield from wrapped(f"As sent: {spread(summary.as_sent)}", width, "  ")
         yield from wrapped(f"After transform: {spread(summary.after)}", width, "  ")
         yield from wrapped(f"Size: {summary.size_before:,} bytes before, {summary.size_after:,} after", width, "  ")
-        for heading, tallies in (
-            ("Findings", summary.by_rule),
-            ("Rescued", summary.rescued),
-            ("Still lost", summary.lost),
-        ):
+        for heading, tallies in summary.sections.items():
             if tallies:
                 yield f"  {heading}"
                 yield from (line for tally in tallies for line in wrapped(_tally(tally, heading), width, "    "))

@@ -36,12 +36,19 @@ class Group(NamedTuple):
     targets: list[str]
 
 
-def grouped(findings: Iterable[Finding]) -> list[Group]:
+def grouped(findings: Iterable[Finding], shows_notes: bool) -> list[Group]:
     groups: dict[object, Group] = {}
     for finding in findings:
-        key = (finding[:2], finding[3:7], finding[10:])
-        groups.setdefault(key, Group(finding, [])).targets.append(finding.target)
+        if shows_notes or finding.severity != "note":
+            key = (finding[:2], finding[3:7], finding[10:])
+            groups.setdefault(key, Group(finding, [])).targets.append(finding.target)
     return list(groups.values())
+
+
+def annotation(finding: Finding, targets: list[str]) -> str:
+    """A finding in one line, for a format that gives its rule and position apart."""
+    subject = " ".join(filter(None, [finding.tool, finding.pointer]))
+    return f"{subject + ': ' if subject else ''}{finding.message} ({', '.join(targets)})"
 
 
 def printable(text: str) -> str:

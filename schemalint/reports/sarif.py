@@ -9,13 +9,13 @@ from urllib.parse import quote
 
 from schemalint import __version__
 from schemalint.findings import Finding
-from schemalint.reports.run import Run, grouped
+from schemalint.reports.run import Run, annotation, grouped
 from schemalint.rulebook import RULES, summary
 from schemalint.schema.values import Object, to_text
 
 
 def render(run: Run, shows_notes: bool) -> Object:
-    groups = grouped(f for f in run.findings if shows_notes or f.severity != "note")
+    groups = grouped(run.findings, shows_notes)
     used = sorted({finding.rule for finding, _ in groups})
     rules = [
         {
@@ -44,13 +44,12 @@ def render(run: Run, shows_notes: bool) -> Object:
 
 
 def _result(finding: Finding, targets: list[str], rule_index: int) -> Object:
-    subject = " ".join(filter(None, [finding.tool, finding.pointer]))
     identity = to_text([finding.rule, finding.tool, finding.pointer, finding.keyword, targets])
     return {
         "ruleId": finding.rule,
         "ruleIndex": rule_index,
         "level": finding.severity,
-        "message": _message(f"{subject + ': ' if subject else ''}{finding.message} ({', '.join(targets)})"),
+        "message": _message(annotation(finding, targets)),
         "locations": [_location(finding.file or "", finding.line, finding.column)],
         "partialFingerprints": {"place/v1": sha256(identity.encode(errors="replace")).hexdigest()},
         "properties": {"tool": finding.tool, "pointer": finding.pointer, "targets": targets},

@@ -69,7 +69,7 @@ def raise_if_unusable(preparation: Preparation, fatal: list[Finding]) -> None:
 def _is_off(preparation: Preparation) -> bool:
     """Whether the request asks for no calls, of a target that would make them anyway."""
     choices = preparation.found.choices
-    return bool(choices) and any(choice.kind == "none" for choice in choices) and _ignores(preparation, "none")
+    return any(choice.kind == "none" for choice in choices) and _ignores(preparation, "none")
 
 
 def _ignores(preparation: Preparation, kind: str) -> bool:

@@ -14,7 +14,7 @@ from schemalint.targets.target import Target
 from schemalint.tools import rules
 from schemalint.tools.editing import Editor
 from schemalint.tools.envelopes import ENVELOPES, Envelope, read_tool
-from schemalint.tools.finding import ToolSet, is_request, schema_set, search, tools_given
+from schemalint.tools.finding import ToolSet, is_request, lone_set, schema_set, search, tools_given
 
 Located = tuple[Finding, Path]
 """A finding, and the place in the document from which its pointer starts."""
@@ -51,10 +51,7 @@ def _sets_in(value: Json) -> list[ToolSet]:
     if isinstance(value, list | tuple):
         return [tools_given(value)]
     if not isinstance(value, dict) and (tool := read_tool(value)):
-        found = ToolSet(())
-        tool.parent, tool.step = (), None
-        found.tools.append(tool)
-        return [found]
+        return [lone_set(tool)]
     if isinstance(value, dict):
         given = tools_given(value)
         if given.request is not None and given.lists:

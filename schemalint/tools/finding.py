@@ -100,19 +100,22 @@ def is_schema(value: Json) -> bool:
     )
 
 
-def schema_set(schema: Json) -> ToolSet:
+def lone_set(tool: Tool) -> ToolSet:
+    """The set of a tool that is the whole document."""
     found = ToolSet(())
-    found.tools.append(bare_schema(schema))
+    tool.parent, tool.step = (), None
+    found.tools.append(tool)
     return found
+
+
+def schema_set(schema: Json) -> ToolSet:
+    return lone_set(bare_schema(schema))
 
 
 def search(document: Json) -> list[ToolSet]:
     """Every set of tools in a document, at any depth."""
     if isinstance(document, dict) and (tool := _evident_tool(document, None, is_root=True)):
-        found = ToolSet(())
-        tool.parent, tool.step = (), None
-        found.tools.append(tool)
-        return [found]
+        return [lone_set(tool)]
     return [] if is_schema(document) or not isinstance(document, dict | list) else list(_search(document, ()))
 
 

@@ -13,7 +13,7 @@ from random import Random
 from hypothesis import HealthCheck, Phase, Verbosity, given, seed, settings
 from hypothesis_jsonschema import from_schema
 
-from schemalint.checks.formats import INTEGER_FORMATS
+from schemalint.checks.formats import INTEGER_FORMATS, integer_bounds
 from schemalint.schema.document import Document
 from schemalint.schema.keywords import BY_TYPE, choices, declared_types
 from schemalint.schema.merging import conjuncts, merge, schema_of_property
@@ -73,11 +73,7 @@ class Sampler:
             return self._array(node, depth)
         scalar: Object = {"type": kind} | {keyword: node[keyword] for keyword in node if keyword in BY_TYPE[kind]}
         if kind == "integer" and node.get("format") in INTEGER_FORMATS:
-            _, least, most = INTEGER_FORMATS[node["format"]]
-            scalar |= {
-                "minimum": max(least, node.get("minimum", least)),
-                "maximum": min(most, node.get("maximum", most)),
-            }
+            scalar |= integer_bounds(node)
         return scalar if scalar.get("minLength", 0) <= _LONGEST else {"type": "null"}
 
     def _one_branch(self, schema: Schema) -> Object:

@@ -118,9 +118,9 @@ class _Trial:
 
     def take(self, calls: Iterable[Json]) -> None:
         for index, call in enumerate(calls):
-            if identity(call) in self.valid or _accepts(self.document, call) is None:
+            if identity(call) in self.valid or (is_valid := _accepts(self.document, call)) is None:
                 continue
-            if _accepts(self.document, call):
+            if is_valid:
                 self.valid[identity(call)] = call
                 self._test_reachable(call)
                 if index == 0 or len(self.valid) == 1:
