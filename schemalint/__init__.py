@@ -18,11 +18,11 @@ from schemalint.errors import (
 from schemalint.findings import Finding
 
 if TYPE_CHECKING:
+    from schemalint.apis.calls import Call
     from schemalint.engine.transformed import Transformed, transform
+    from schemalint.requests.check import check, preview
+    from schemalint.requests.prepare import Prepared, Skipped, prepare
     from schemalint.targets.catalog import Catalog
-    from schemalint.tools.calls import Call
-    from schemalint.tools.checking import check, preview
-    from schemalint.tools.prepared import Prepared, Skipped, prepare
     from schemalint.verifying import Verification, verify
 
 __version__ = "0.1.0"
@@ -52,9 +52,9 @@ __all__ = [
 _HOMES = {
     "engine.transformed": ("Transformed", "transform"),
     "targets.catalog": ("Catalog",),
-    "tools.calls": ("Call",),
-    "tools.checking": ("check", "preview"),
-    "tools.prepared": ("Prepared", "Skipped", "prepare"),
+    "apis.calls": ("Call",),
+    "requests.check": ("check", "preview"),
+    "requests.prepare": ("Prepared", "Skipped", "prepare"),
     "verifying": ("Verification", "verify"),
 }
 

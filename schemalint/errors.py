@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from schemalint.findings import Finding
+from schemalint.findings import Finding
 
 
 class SchemalintError(Exception):

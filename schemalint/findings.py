@@ -54,19 +54,15 @@ class Fault(NamedTuple):
 
     def found(self, target: str, tool: str | None, pointer: str, remedy: str | None = None) -> Finding:
         rule, severity, outcome, keyword, message, _, source = self
-        fields = (
-            rule,
-            severity,
-            target,
-            tool,
-            pointer,
-            keyword,
-            message,
-            outcome,
-            remedy,
-            source,
-            None,
-            None,
-            None,
-        )
-        return tuple.__new__(Finding, fields)  # twice as fast as the constructor, and a check makes many
+        return Finding(rule, severity, target, tool, pointer, keyword, message, outcome, remedy, source)
+
+
+def without_repeats(findings: list[Finding]) -> list[Finding]:
+    """Several facts can find the same fault, and inlining visits one place many times. The first stays."""
+    if len(findings) < 2:
+        return findings
+    first: dict[object, Finding] = {}
+    for finding in findings:
+        detail = finding.message if finding.rule == "size-limit" else finding.remedy
+        first.setdefault((finding.rule, finding.pointer, finding.keyword, detail), finding)
+    return list(first.values())

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from schemalint.rulebook import RULES
+from schemalint.checks.registry import RULES
 
 from support import CORPUS, STRING, TAGGED, chat, obj, one
 

@@ -8,7 +8,7 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from schemalint import Catalog, InvalidTarget, UnknownModel, check
-from schemalint.rulebook import RULES
+from schemalint.checks.registry import RULES
 from schemalint.targets.catalog import BUILT_IN
 from schemalint.targets.files import faults_in
 

@@ -1,60 +1,17 @@
 """Arrays without `items`, and tuples."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
-from schemalint.checks.base import RESHAPED, SAME, WIDER, Change, Check, KeywordCheck
-from schemalint.checks.json_text import wording_of
-from schemalint.checks.keyword import REMOVED
-from schemalint.engine.codecs import Codec, Mistakes
-from schemalint.findings import Fault, Path, Severity
+from schemalint.checks.base import Check, KeywordCheck
+from schemalint.checks.hints import REMOVED, hint, say, wording_of
+from schemalint.checks.walk import RESHAPED, SAME, WIDER, Change, Rewriting
+from schemalint.codecs.values import FURTHER_ITEMS, NamedItems
+from schemalint.findings import Fault, Severity
+from schemalint.schema.document import Document
 from schemalint.schema.keywords import accepts_anything, is_inert, words
 from schemalint.schema.merging import settle_unevaluated
-from schemalint.schema.values import Json, Object, Schema, identity
+from schemalint.schema.values import Object, Schema, identity
 from schemalint.targets.facts import Fact, Site
-
-if TYPE_CHECKING:
-    from schemalint.engine.rewrite import Rewrite
-    from schemalint.engine.walk import Walk
-
-_REST = "further_items"
-
-
-class NamedItems(Codec):
-    """A tuple travels as an object with one property for each position."""
-
-    def __init__(self, names: list[str], has_rest: bool) -> None:
-        self.names = names
-        self.has_rest = has_rest
-
-    def encode(self, value: Json) -> Json:
-        if not isinstance(value, list):
-            return value
-        named, rest = dict(zip(self.names, value, strict=False)), value[len(self.names) :]
-        return named if not rest else named | {_REST: rest} if self.has_rest else value
-
-    def decode(self, value: Json, path: Path, mistakes: Mistakes) -> Json:
-        if not isinstance(value, dict):
-            return value
-        rest = value.get(_REST, [])
-        items = [value[name] for name in self.names if name in value]
-        needed = self.names if rest else self.names[: len(items)]
-        mistakes += [
-            ((*path, name), "is required, since a later item is given") for name in needed if name not in value
-        ]
-        mistakes += [((*path, name), "is not a known key") for name in value if name not in (*self.names, _REST)]
-        if not isinstance(rest, list):
-            mistakes.append(((*path, _REST), "must be an array"))
-            return items
-        return items + rest
-
-    def locate(self, value: Json, path: Path) -> Path:
-        if not path or not isinstance(path[0], int):
-            return path
-        beyond = path[0] - len(self.names)
-        return (self.names[path[0]], *path[1:]) if beyond < 0 else (_REST, beyond, *path[1:])
 
 
 class UnsupportedTuple(KeywordCheck):
@@ -68,10 +25,10 @@ class UnsupportedTuple(KeywordCheck):
     name = "unsupported-tuple"
     keywords = words("prefixItems")
 
-    def harm(self, node: Object, walk: Walk) -> tuple[Severity, str | None]:
+    def harm(self, node: Object) -> tuple[Severity, str | None]:
         return "error", "the model cannot see what the items are"
 
-    def fix(self, node: Object, found: Fact, walk: Rewrite) -> Change:
+    def fix(self, node: Object, found: Fact, walk: Rewriting) -> Change:
         if is_inert("prefixItems", node):
             del node["prefixItems"]
             return Change(SAME, REMOVED.remedy, node)
@@ -87,7 +44,7 @@ class UnsupportedTuple(KeywordCheck):
         if len(kinds) > 1 and walk.options.reshape and self.target.is_rigid and self.site.kind == "array":
             return _as_object(node, positions, rest, walk)
         if len(kinds) > 1:
-            walk.hint(node, "prefixItems")
+            hint(node, "prefixItems", walk)
         del node["prefixItems"]
         if len(kinds) < 2:
             return Change(SAME, "Rewritten as `items`.", node | {"items": kinds[0] if kinds else False})
@@ -95,21 +52,18 @@ class UnsupportedTuple(KeywordCheck):
         return Change(WIDER, "Rewritten as a union under `items`; `restore` still enforces the order.", node)
 
 
-def _as_object(node: Object, positions: list[Schema], rest: Schema, walk: Rewrite) -> Change:
+def _as_object(node: Object, positions: list[Schema], rest: Schema, walk: Rewriting) -> Change:
     names = [f"item_{number}" for number in range(1, len(positions) + 1)]
     least = int(node.get("minItems", 0))
     properties = dict(zip(names, positions, strict=True))
     if rest is not False:
-        properties[_REST] = {"type": "array", "items": rest}
+        properties[FURTHER_ITEMS] = {"type": "array", "items": rest}
     out = {"type": "object", **wording_of(node, walk), "properties": properties, "required": names[:least]}
-    walk.say(out, "the items of an array, in order")
-    lost = [
-        k
-        for k in ("uniqueItems", "contains", "minItems", "maxItems")
-        if k in node and (k[0] != "m" or rest is not False)
-    ]
+    say(out, "the items of an array, in order", walk)
+    lengths = () if rest is False else ("minItems", "maxItems")
+    lost = [keyword for keyword in ("uniqueItems", "contains", *lengths) if keyword in node]
     for keyword in lost:
-        walk.hint(out, keyword, node)
+        hint(out, keyword, walk, node)
     is_exact = least == len(names) and not lost and walk.target.closes_objects
     remedy = "Sent as an object with a property for each position, which `restore` turns back."
     return Change(RESHAPED | (SAME if is_exact else WIDER), remedy, out, NamedItems(names, rest is not False))
@@ -122,15 +76,16 @@ class MissingItems(Check):
     """
 
     name = "missing-items"
+    has_safe_fix = True
 
     @classmethod
     def watches(cls, site: Site) -> bool:
         return "array" in site.types and not site.has("items")
 
-    def describe(self, node: Object, found: bool, walk: Walk) -> Iterable[Fault]:
-        return self.fault("items", "This array has no `items`.", ())
+    def describe(self, node: Object, found: bool, document: Document) -> Iterable[Fault]:
+        yield self.fault("items", "This array has no `items`.", ())
 
-    def fix(self, node: Object, found: bool, walk: Rewrite) -> Change:
+    def fix(self, node: Object, found: bool, walk: Rewriting) -> Change:
         if "unevaluatedItems" in node:
             settled, is_exact = settle_unevaluated(node)
             return Change(SAME if is_exact else WIDER, "Rewritten from `unevaluatedItems`.", settled)

@@ -1,75 +1,31 @@
-"""What every check is made of: a condition, its wording, and its rewrite."""
+"""A rule on nodes: a condition, its wording, and its fix."""
 
-from __future__ import annotations
+from collections.abc import Iterable
+from typing import Any, ClassVar, Self
 
-from collections.abc import Iterable, Sequence
-from functools import lru_cache
-from typing import TYPE_CHECKING, Any, ClassVar, Self
-
+from schemalint.checks.rule import FactKeys, Rule, Stage
+from schemalint.checks.walk import SAME, Change, Rewriting, Walk, stuck
 from schemalint.findings import Fault, Path, Severity
-from schemalint.schema.values import Object, Schema
+from schemalint.schema import drafts
+from schemalint.schema.document import Document
+from schemalint.schema.keywords import CONSTRAINTS, annotations_of
+from schemalint.schema.values import Object
 from schemalint.targets.facts import Fact, Site
 from schemalint.targets.target import Target
 
-if TYPE_CHECKING:
-    from schemalint.engine.codecs import Codec
-    from schemalint.engine.rewrite import Rewrite
-    from schemalint.engine.walk import Walk
 
-# What a change does to the calls that a schema accepts. The flags combine.
-SAME = 1
-WIDER = 2
-NARROWER = 4
-RESHAPED = 8
-REJECTED = 16
-"""The fault stays, and the provider will refuse or misread the schema."""
-ALTERED = WIDER | NARROWER | RESHAPED
+class Check(Rule):
+    """One rule, bound to one fact at one kind of node. Its facts can also have the keys that pick nodes."""
 
-_CONSEQUENCES = {
-    "rejected": "The request is rejected.",
-    "dropped": "It is dropped before the model sees it.",
-    "ignored": "It is accepted but not enforced.",
-}
-
-
-class Change:
-    """What a rewrite did. With `node`, the walk starts again on that in place of the node it had."""
-
-    __slots__ = ("codec", "effect", "followed", "node", "remedy")
-
-    def __init__(
-        self,
-        effect: int,
-        remedy: str,
-        node: Schema | None = None,
-        codec: Codec | None = None,
-        followed: Sequence[str] = (),
-    ) -> None:
-        self.effect = effect
-        self.remedy = remedy
-        self.node = node
-        self.codec = codec
-        self.followed = followed
-        """The references that were written out to make `node`."""
-
-    def again(self, node: Object) -> Change:
-        """The same change, where it may have given other checks something to do."""
-        return Change(self.effect, self.remedy, node)
-
-
-class Check:
-    """One rule, bound to one fact at one kind of node. The docstring is the rule's documentation."""
-
-    name: ClassVar[str]
-    is_universal: ClassVar[bool] = False
-    """Whether it reports even for a target that has no fact about it."""
-    is_late: ClassVar[bool] = False
-    """Whether the rewrite needs the node's subschemas to be in their final form."""
+    runs: ClassVar[Stage] = "node"
+    fact_keys: ClassVar[FactKeys | None] = FactKeys()
 
     def __init__(self, target: Target, site: Site, fact: Fact) -> None:
         self.target = target
         self.site = site
         self.fact = fact
+        self.is_preparatory = fact.is_stand_in
+        """Whether it may fire on a schema that the target takes whole."""
 
     @classmethod
     def watches(cls, site: Site) -> bool:
@@ -79,11 +35,6 @@ class Check:
     def fallback(cls, target: Target, site: Site, rewriting: bool) -> Fact | None:
         """A stand-in fact, for a check that also runs where the target states none."""
         return None
-
-    @classmethod
-    def concerns(cls, target: Target, rewriting: bool) -> bool:
-        """Whether the check can apply to a target anywhere. Most do not, and need no planning."""
-        return rewriting or cls.is_universal or bool(target.all(cls.name))
 
     @classmethod
     def planned(cls, target: Target, site: Site, rewriting: bool) -> Iterable[Self]:
@@ -96,36 +47,45 @@ class Check:
         """The condition. Anything truthy is a hit, and is handed to `describe` and `fix`."""
         return True
 
-    def describe(self, node: Object, found: Any, walk: Walk) -> Iterable[Fault]:
+    def describe(self, node: Object, found: Any, document: Document) -> Iterable[Fault]:
+        """Runs only when someone asks, on the node as the walk met it."""
         raise NotImplementedError
 
-    def fix(self, node: Object, found: Any, walk: Rewrite) -> Change:
+    def fix(self, node: Object, found: Any, walk: Rewriting) -> Change:
         """Rewrite `node`, a shallow copy that the walk owns."""
         raise NotImplementedError
+
+    def safe_fix(self, found: Any, walk: Rewriting) -> Object | None:
+        """`walk.source`, a node as written, after the fix; None unless that keeps its values and annotations."""
+        node = walk.source
+        is_canonical = CONSTRAINTS & node.keys() == CONSTRAINTS & walk.document.canonical(node).keys()
+        has_flag = any(isinstance(node.get(keyword), bool) for keyword in drafts.EXCLUSIVE)
+        if not is_canonical or has_flag or "nullable" in node or {"anyOf", "oneOf"} <= node.keys():
+            return None
+        working = dict(node)
+        change = self.fix(working, found, walk)
+        new = working if change.node is None else change.node
+        if change.effect != SAME or isinstance(new, bool) or "nullable" in new:
+            return None
+        return new if annotations_of(node).keys() <= new.keys() else None
 
     def preview(self, node: Object, fault: Fault) -> None:
         """Do to a node as written what the provider does to it."""
         if fault.outcome in ("dropped", "ignored") and len(fault.steps) == 1:
             node.pop(str(fault.steps[0]), None)
 
-    def fault(
-        self,
-        keyword: str | None,
-        problem: str,
-        steps: Path | None = None,
-        harm: Severity = "warning",
-        fact: Fact | None = None,
-    ) -> list[Fault]:
+    def fault(self, keyword: str | None, problem: str, steps: Path | None = None, harm: Severity = "warning") -> Fault:
         steps = steps if steps is not None else (keyword,) if keyword else ()
-        return [fault_from(fact or self.fact, self.name, keyword, problem, steps, harm)]
+        return self.by(self.fact, keyword, problem, steps, harm)
 
     def stuck(self, fact: Fact | None = None) -> Change:
-        return Change(REJECTED * (not (fact or self.fact).is_weak), "Left as it is: mending it needs reshaping.")
+        return stuck(not (fact or self.fact).is_weak)
 
 
 class KeywordCheck(Check):
-    """A check that takes over from `unsupported-keyword` for the keywords that it can rescue."""
+    """A check that takes over the facts of `unsupported-keyword` for the keywords that it can rescue."""
 
+    fact_keys: ClassVar[FactKeys | None] = None
     keywords: ClassVar[frozenset[str]]
 
     def __init__(self, target: Target, site: Site, facts: list[Fact], keyword: str) -> None:
@@ -133,14 +93,15 @@ class KeywordCheck(Check):
         self.facts = facts
         self.keyword = keyword
         self._certain = None if facts[0].is_conditional else facts[0]
+        self.is_preparatory = any(fact.is_stand_in for fact in facts)
 
     @classmethod
     def handles(cls, keyword: str) -> bool:
         return keyword in cls.keywords
 
     @classmethod
-    def concerns(cls, target: Target, rewriting: bool) -> bool:
-        return rewriting or any(any(map(fact.covers, cls.keywords)) for fact in target.all("unsupported-keyword"))
+    def concerns(cls, target: Target) -> bool:
+        return any(any(map(fact.covers, cls.keywords)) for fact in target.all("unsupported-keyword"))
 
     @classmethod
     def planned(cls, target: Target, site: Site, rewriting: bool) -> Iterable[Self]:
@@ -157,40 +118,16 @@ class KeywordCheck(Check):
     def _first_that_holds(self, node: Object) -> Fact | None:
         return next((fact for fact in self.facts if fact.holds_for(self.keyword, node)), None)
 
-    def describe(self, node: Object, found: Fact, walk: Walk) -> Iterable[Fault]:
-        harm, detail = self.harm(node, walk)
+    def describe(self, node: Object, found: Fact, document: Document) -> Iterable[Fault]:
+        harm, detail = self.harm(node)
         verb = {"rejected": "is not accepted", "rewritten": "stands in the way of other rewrites"}
         problem = f"`{self.keyword}` {verb.get(found.outcome, 'is ' + found.outcome)}"
         if found.outcome in ("dropped", "ignored") and detail:
             problem += f", so {detail}"
         if found.is_conditional and "note" in found.options:
             problem += f" ({found.options['note'].rstrip('.')})"
-        return [fault_from(found, self.name, self.keyword, problem + ".", (self.keyword,), harm, is_told=True)]
+        yield self.by(found, self.keyword, problem + ".", (self.keyword,), harm, is_told=True)
 
-    def harm(self, node: Object, walk: Walk) -> tuple[Severity, str | None]:
+    def harm(self, node: Object) -> tuple[Severity, str | None]:
         """How much it matters if the keyword has no effect, and why."""
         raise NotImplementedError
-
-
-def fault_from(
-    fact: Fact,
-    rule: str,
-    keyword: str | None,
-    problem: str,
-    steps: Path = (),
-    harm: Severity = "warning",
-    is_told: bool = False,
-) -> Fault:
-    """`harm` is the severity where the request goes through. `is_told` if `problem` names the outcome."""
-    severity, ending = _verdict(fact, harm, is_told)
-    return tuple.__new__(Fault, (rule, severity, fact.outcome, keyword, problem + ending, steps, fact.source))
-
-
-@lru_cache(maxsize=1024)
-def _verdict(fact: Fact, harm: Severity, is_told: bool) -> tuple[Severity, str]:
-    severity: Severity = "error" if fact.outcome == "rejected" else harm
-    ending = _CONSEQUENCES.get(fact.outcome, "") if fact.outcome == "rejected" or not is_told else ""
-    if fact.is_weak and fact.source:
-        doubt = "The evidence conflicts." if fact.get("conflict") else "The evidence is weak."
-        ending = f"{ending.replace('is rejected', 'may be rejected')} {doubt}".lstrip()
-    return "warning" if fact.is_weak and severity == "error" else severity, f" {ending}" if ending else ""

@@ -1,22 +1,17 @@
 """Bounds on numbers and sizes."""
 
-from __future__ import annotations
-
 import math
 from functools import cached_property
-from typing import TYPE_CHECKING
 
-from schemalint.checks.base import SAME, Change, KeywordCheck
-from schemalint.checks.keyword import REMOVED, harm_of_losing, strip
+from schemalint.checks.base import KeywordCheck
+from schemalint.checks.hints import REMOVED, strip
+from schemalint.checks.keyword import harm_of_losing
+from schemalint.checks.walk import SAME, Change, Rewriting
 from schemalint.findings import Severity
 from schemalint.schema.drafts import EXCLUSIVE
 from schemalint.schema.keywords import is_inert, words
 from schemalint.schema.values import Json, Object
 from schemalint.targets.facts import Fact
-
-if TYPE_CHECKING:
-    from schemalint.engine.rewrite import Rewrite
-    from schemalint.engine.walk import Walk
 
 _NOT_EMPTY = r"^(.|\s)+$"
 _AS_PATTERN = Change(SAME, "Rewritten as a pattern.")
@@ -32,12 +27,13 @@ class UnsupportedBound(KeywordCheck):
     """
 
     name = "unsupported-bound"
+    has_safe_fix = True
     keywords = words("minimum maximum exclusiveMinimum exclusiveMaximum minItems minLength")
 
-    def harm(self, node: Object, walk: Walk) -> tuple[Severity, str | None]:
-        return ("note", None) if self._is_redundant(node) else harm_of_losing(self.keyword, node, walk)
+    def harm(self, node: Object) -> tuple[Severity, str | None]:
+        return ("note", None) if self._is_redundant(node) else harm_of_losing(self.keyword, node)
 
-    def fix(self, node: Object, found: Fact, walk: Rewrite) -> Change:
+    def fix(self, node: Object, found: Fact, walk: Rewriting) -> Change:
         keyword, value = self.keyword, node[self.keyword]
         if is_inert(keyword, node) or (keyword in EXCLUSIVE and self._is_redundant(node)):
             del node[keyword]

@@ -1,28 +1,22 @@
 """`if`, `then`, `else` and `dependentSchemas`."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
-from schemalint.checks.base import SAME, WIDER, Change, KeywordCheck
+from schemalint.checks.base import KeywordCheck
+from schemalint.checks.hints import hint
 from schemalint.checks.keyword import harm_of_losing
 from schemalint.checks.lifting import lift
+from schemalint.checks.walk import SAME, WIDER, Change, Rewriting
 from schemalint.findings import Severity
 from schemalint.schema.keywords import CONDITIONS, is_inert
 from schemalint.schema.values import Object, Schema
 from schemalint.targets.facts import Fact
 
-if TYPE_CHECKING:
-    from schemalint.engine.rewrite import Rewrite
-    from schemalint.engine.walk import Walk
 
-
-def strip_conditions(holder: Object, node: Object, walk: Rewrite) -> tuple[int, list[str]]:
+def strip_conditions(holder: Object, node: Object, walk: Rewriting) -> tuple[int, list[str]]:
     """Remove the conditions of `holder`, and tell `node`, the object they are about, what they said."""
     effect, followed = SAME, []
     for keyword in ("if", "dependentSchemas"):
         if keyword in holder and not is_inert(keyword, holder):
-            walk.hint(node, keyword, holder)
+            hint(node, keyword, walk, holder)
             effect = WIDER
     test, then, otherwise = (holder.pop(keyword, True) for keyword in ("if", "then", "else"))
     groups: list[list[Schema]] = [[then, otherwise], [*holder.pop("dependentSchemas", {}).values(), True]]
@@ -44,16 +38,16 @@ class UnsupportedCondition(KeywordCheck):
     name = "unsupported-condition"
     keywords = CONDITIONS
 
-    def harm(self, node: Object, walk: Walk) -> tuple[Severity, str | None]:
+    def harm(self, node: Object) -> tuple[Severity, str | None]:
         value = node[self.keyword]
-        parts = value.values() if self.keyword == "dependentSchemas" else [value] * (self.keyword != "if")
+        parts = value.values() if self.keyword == "dependentSchemas" else [] if self.keyword == "if" else [value]
         declared = [name for part in parts if isinstance(part, dict) for name in part.get("properties", ())]
         hidden = [name for name in declared if name not in node.get("properties", declared)]
         if hidden and not is_inert(self.keyword, node):
             return "error", f"the model never sees {', '.join(hidden)}"
-        return harm_of_losing(self.keyword, node, walk)
+        return harm_of_losing(self.keyword, node)
 
-    def fix(self, node: Object, found: Fact, walk: Rewrite) -> Change:
+    def fix(self, node: Object, found: Fact, walk: Rewriting) -> Change:
         effect, followed = strip_conditions(node, node, walk)
         remedy = "Said in the description, with its properties declared on the object; `restore` still enforces it."
         return Change(effect, remedy if effect == WIDER else "Removed.", node, followed=followed)

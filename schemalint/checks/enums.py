@@ -1,23 +1,21 @@
 """`enum` and `const`."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
-from schemalint.checks.base import RESHAPED, SAME, WIDER, Change, Check, KeywordCheck
-from schemalint.checks.json_text import wording_of
-from schemalint.checks.keyword import strip
+from schemalint.checks.base import Check, KeywordCheck
+from schemalint.checks.hints import say, strip, wording_of
+from schemalint.checks.rule import FactKeys
 from schemalint.checks.types import split_by_type
-from schemalint.engine.codecs import Codec, Mistakes
-from schemalint.findings import Fault, Path, Severity
+from schemalint.checks.walk import RESHAPED, SAME, WIDER, Change, Rewriting, Walk
+from schemalint.codecs.values import Labels
+from schemalint.findings import Fault, Severity
 from schemalint.schema import prose
-from schemalint.schema.keywords import CONSTRAINTS, TYPE_SPECIFIC, choices, types_of, words
+from schemalint.schema.document import Document
+from schemalint.schema.keywords import CONSTRAINTS, TYPE_SPECIFIC, as_type, choices, types_of, words
 from schemalint.schema.values import (
     Json,
     Object,
-    copy,
     has_type,
     identity,
     show,
@@ -28,30 +26,8 @@ from schemalint.schema.values import (
 from schemalint.targets.facts import PREREQUISITE, Fact, Site
 from schemalint.targets.target import Target
 
-if TYPE_CHECKING:
-    from schemalint.engine.rewrite import Rewrite
-    from schemalint.engine.walk import Walk
-
 _SCALARS = ("string", "number", "boolean", "null")
 _STAND_INS = {'"': "'", "\n": " "}
-
-
-class Labels(Codec):
-    """Each allowed value travels as a string."""
-
-    def __init__(self, values: dict[str, Json]) -> None:
-        self.values = values
-        self.labels = {identity(value): label for label, value in values.items()}
-
-    def encode(self, value: Json) -> Json:
-        return self.labels.get(identity(value), value)
-
-    def decode(self, value: Json, path: Path, mistakes: Mistakes) -> Json:
-        if isinstance(value, str) and value in self.values:
-            return copy(self.values[value])
-        if value is not None and identity(value) not in self.labels:
-            mistakes.append((path, f"expected one of {prose.listed(list(self.values))}, got {show(value)}"))
-        return value
 
 
 def _valid_choices(node: Object, walk: Walk) -> list[Json]:
@@ -60,15 +36,14 @@ def _valid_choices(node: Object, walk: Walk) -> list[Json]:
     if (CONSTRAINTS & node.keys()) - {"type", "enum" if "const" not in node else "const"}:
         from schemalint.schema.validation import is_valid
 
-        definitions = walk.read().definitions
         try:
-            return [value for value in values if is_valid(value, node, definitions)]
+            return [value for value in values if is_valid(value, node, walk.document.definitions)]
         except TimeoutError:
             return values
     return values
 
 
-def as_labels(node: Object, walk: Rewrite) -> Change:
+def as_labels(node: Object, walk: Rewriting) -> Change:
     values = _valid_choices(node, walk)
     if not values:
         return Change(SAME, "Removed: no listed value is valid.", False)
@@ -82,21 +57,22 @@ def as_labels(node: Object, walk: Rewrite) -> Change:
         if not (isinstance(value, str) and value in plain):
             spelt = forbidden.sub(lambda match: _STAND_INS.get(match[0], "_"), label) if label else "(empty)"
             label = unused_name(spelt, plain | labelled.keys() if spelt in plain or spelt in labelled else ())
-            changed += [f"{label} stands for {show(value)}"] * (label != to_text(value))
+            if label != to_text(value):
+                changed.append(f"{label} stands for {show(value)}")
         labelled[label] = value
     out = {"type": "string", "enum": list(labelled)} | wording_of(node, walk)
-    walk.say(out, "; ".join(changed[:20]))
+    say(out, "; ".join(changed[:20]), walk)
     return Change(RESHAPED, "Its values are sent as strings, which `restore` maps back.", out, Labels(labelled))
 
 
-def loosen_choices(node: Object, walk: Rewrite) -> Change:
+def loosen_choices(node: Object, walk: Rewriting) -> Change:
     """Say the allowed values in the description, and keep only their type."""
     types = types_of(choices(node) or [])
     for keyword in ("const", "enum"):
         if keyword in node:
             strip(keyword, node, walk)
     if types:
-        node["type"] = types[0] if len(types) == 1 else types
+        node["type"] = as_type(types)
     return Change(WIDER, "The choices are said in the description; `restore` still enforces them.", node)
 
 
@@ -108,14 +84,15 @@ class UnsupportedConst(KeywordCheck):
     """
 
     name = "unsupported-const"
+    has_safe_fix = True
     keywords = words("const")
 
-    def harm(self, node: Object, walk: Walk) -> tuple[Severity, str | None]:
+    def harm(self, node: Object) -> tuple[Severity, str | None]:
         if identity(node.get("enum")) == identity([node["const"]]):
             return "note", None
         return "error", f"the model never sees that the only legal value is {show(node['const'])}"
 
-    def fix(self, node: Object, found: Fact, walk: Rewrite) -> Change:
+    def fix(self, node: Object, found: Fact, walk: Rewriting) -> Change:
         value = node["const"]
         if identity(value) not in map(identity, node.pop("enum", [value])):
             return Change(SAME, "Removed: `enum` rules it out.", False)
@@ -135,17 +112,15 @@ class UnsupportedEnum(KeywordCheck):
     name = "unsupported-enum"
     keywords = words("enum")
 
-    def harm(self, node: Object, walk: Walk) -> tuple[Severity, str | None]:
+    def harm(self, node: Object) -> tuple[Severity, str | None]:
         return "error" if len(node["enum"]) == 1 else "warning", "the model never sees the allowed values"
 
-    def fix(self, node: Object, found: Fact, walk: Rewrite) -> Change:
+    def fix(self, node: Object, found: Fact, walk: Rewriting) -> Change:
         values, refusals = _valid_choices(node, walk), self.target.refusals("const", self.site)
         is_kept = not any(fact.holds_for("const", {"const": value}) for fact in refusals for value in values)
         if values and is_kept and self.site.position != "root":
-            walk.read()
-            branches = [{"type": node["type"]} if "type" in node else {} for _ in values]
-            for branch, value in zip(branches, values, strict=True):
-                branch["const"] = value
+            typed = {"type": node["type"]} if "type" in node else {}
+            branches = [typed | {"const": value} for value in values]
             wording = {k: v for k, v in node.items() if k not in CONSTRAINTS}
             rewritten = branches[0] if len(values) == 1 else {"anyOf": branches}
             return Change(SAME, "Rewritten with `const`.", rewritten | wording)
@@ -163,6 +138,7 @@ class EnumMismatch(Check):
     """
 
     name = "enum-mismatch"
+    fact_keys = FactKeys(optional="empty_only")
 
     def __init__(self, target: Target, site: Site, fact: Fact) -> None:
         super().__init__(target, site, fact)
@@ -181,15 +157,14 @@ class EnumMismatch(Check):
                 if not (type(value) is str and "string" in self.site.types) and not has_type(value, self.site.types):
                     return True
             return False
-        canonical = walk.canonical(node)
+        canonical = walk.document.canonical(node)
         return "enum" in canonical and len(_valid_choices(canonical, walk)) < len(canonical["enum"])
 
-    def describe(self, node: Object, found: bool, walk: Walk) -> Iterable[Fault]:
+    def describe(self, node: Object, found: bool, document: Document) -> Iterable[Fault]:
         problem = "lists a value that the schema rules out" if node["enum"] else "is empty"
-        return self.fault("enum", f"`enum` {problem}.")
+        yield self.fault("enum", f"`enum` {problem}.")
 
-    def fix(self, node: Object, found: bool, walk: Rewrite) -> Change:
-        walk.read()
+    def fix(self, node: Object, found: bool, walk: Rewriting) -> Change:
         values = _valid_choices(node, walk)
         return Change(SAME, "Removed what is never valid.", node | {"enum": values} if values else False)
 
@@ -202,6 +177,7 @@ class EnumValue(Check):
     """
 
     name = "enum-value"
+    fact_keys = FactKeys(optional="types forbid")
 
     def __init__(self, target: Target, site: Site, fact: Fact) -> None:
         super().__init__(target, site, fact)
@@ -226,21 +202,16 @@ class EnumValue(Check):
                 found.append(value)
         return found
 
-    def describe(self, node: Object, found: list[Json], walk: Walk) -> Iterable[Fault]:
+    def describe(self, node: Object, found: list[Json], document: Document) -> Iterable[Fault]:
         keyword = "enum" if "enum" in node else "const"
-        return self.fault(keyword, f"`{keyword}` cannot hold {prose.listed(found, 3)}.")
+        yield self.fault(keyword, f"`{keyword}` cannot hold {prose.listed(found, 3)}.")
 
-    def fix(self, node: Object, found: list[Json], walk: Rewrite) -> Change:
-        if self.fact is PREREQUISITE:
-            walk.read()
+    def fix(self, node: Object, found: list[Json], walk: Rewriting) -> Change:
         values = choices(node) or []
         others = [name for name in types_of(values) if name != "null"]
         if None in values and (others or found == [None]):
-            return Change(
-                SAME,
-                "Null is split off.",
-                split_by_type(node, [*[others] * bool(others), ["null"]], self.target),
-            )
+            groups = [others, ["null"]] if others else [["null"]]
+            return Change(SAME, "Null is split off.", split_by_type(node, groups, self.target))
         if not any(type_of(value) in map(type_of, values) for value in found):
             return Change(SAME, "Removed what is never valid.", node | {"enum": values} if values else False)
         can_label = walk.options.reshape and self.target.is_rigid

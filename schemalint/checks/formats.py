@@ -1,19 +1,15 @@
 """Values of `format`."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
-from schemalint.checks.base import NARROWER, SAME, Change, Check, fault_from
-from schemalint.checks.keyword import strip
+from schemalint.checks.base import Check
+from schemalint.checks.hints import strip
+from schemalint.checks.rule import FactKeys
+from schemalint.checks.walk import NARROWER, SAME, Change, Rewriting, Walk
 from schemalint.findings import Fault
+from schemalint.schema.document import Document
 from schemalint.schema.values import Object, show
 from schemalint.targets.facts import Site
-
-if TYPE_CHECKING:
-    from schemalint.engine.rewrite import Rewrite
-    from schemalint.engine.walk import Walk
 
 INTEGER_FORMATS = {
     "int8": ("int32", -(2**7), 2**7 - 1),
@@ -39,6 +35,7 @@ class UnsupportedFormat(Check):
     """
 
     name = "unsupported-format"
+    fact_keys = FactKeys(optional="keywords only standard_only")
 
     @classmethod
     def watches(cls, site: Site) -> bool:
@@ -47,12 +44,12 @@ class UnsupportedFormat(Check):
     def find(self, node: Object, walk: Walk) -> bool:
         return "format" in node and self.fact.covers(node["format"])
 
-    def describe(self, node: Object, found: bool, walk: Walk) -> Iterable[Fault]:
+    def describe(self, node: Object, found: bool, document: Document) -> Iterable[Fault]:
         verb = "not accepted" if self.fact.outcome == "rejected" else self.fact.outcome
         problem = f"The format {show(node['format'])} is {verb}."
-        return [fault_from(self.fact, self.name, "format", problem, ("format",), is_told=True)]
+        yield self.by(self.fact, "format", problem, ("format",), is_told=True)
 
-    def fix(self, node: Object, found: bool, walk: Rewrite) -> Change:
+    def fix(self, node: Object, found: bool, walk: Rewriting) -> Change:
         name = node["format"]
         if name in _SYNONYMS and self._reads(_SYNONYMS[name]):
             node["format"] = _SYNONYMS[name]

@@ -1,24 +1,17 @@
 """Annotations that mirror an argument into an HTTP header."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
 
-from schemalint.checks.base import SAME, Change, Check
+from schemalint.checks.base import Check
+from schemalint.checks.rule import FactKeys
+from schemalint.checks.walk import SAME, Change, Rewriting, Walk
 from schemalint.findings import Fault, Path
+from schemalint.schema.document import Document
 from schemalint.schema.keywords import DEFINITIONS, HOLDS_SCHEMAS, map_subschemas, subschemas
-from schemalint.schema.node import placed_like
+from schemalint.schema.places import derived
 from schemalint.schema.values import Object, Schema
 from schemalint.targets.facts import Site
-from schemalint.targets.target import Target
-
-if TYPE_CHECKING:
-    from schemalint.engine.rewrite import Rewrite
-    from schemalint.engine.walk import Walk
-
-_TOPS = ("root", "definition")
 
 
 class InvalidHeader(Check):
@@ -30,20 +23,19 @@ class InvalidHeader(Check):
     """
 
     name = "invalid-header"
+    fact_keys = FactKeys("keywords")
 
     @classmethod
-    def planned(cls, target: Target, site: Site, rewriting: bool) -> Iterable[InvalidHeader]:
-        checks = super().planned(target, site, rewriting)
-        return [check for check in checks if site.position in _TOPS or site.has(check._keyword)]
+    def watches(cls, site: Site) -> bool:
+        """Whether one is valid depends on the rest, so they are judged from the top."""
+        return site.position in ("root", "definition")
 
     @property
     def _keyword(self) -> str:
         return str(self.fact.options["keywords"][0])
 
     def find(self, node: Object, walk: Walk) -> dict[Path, str]:
-        if self._keyword in node:
-            walk.read()  # whether it is valid depends on the rest, so it is judged from the top
-        return dict(self._faults(node, (), set())) if walk.document and self.site.position in _TOPS else {}
+        return dict(self._faults(node, (), set()))
 
     def _faults(self, node: Object, path: Path, seen: set[str]) -> Iterator[tuple[Path, str]]:
         if self._keyword in node:
@@ -61,11 +53,11 @@ class InvalidHeader(Check):
             if isinstance(child, dict) and steps[0] not in DEFINITIONS:
                 yield from self._faults(child, path + steps, seen)
 
-    def describe(self, node: Object, found: dict[Path, str], walk: Walk) -> Iterable[Fault]:
+    def describe(self, node: Object, found: dict[Path, str], document: Document) -> Iterable[Fault]:
         for path, reason in found.items():
-            yield from self.fault(self._keyword, f"`{self._keyword}` {reason}.", (*path, self._keyword))
+            yield self.fault(self._keyword, f"`{self._keyword}` {reason}.", (*path, self._keyword))
 
-    def fix(self, node: Object, found: dict[Path, str], walk: Rewrite) -> Change:
+    def fix(self, node: Object, found: dict[Path, str], walk: Rewriting) -> Change:
         def cleaned(schema: Schema, path: Path) -> Schema:
             if isinstance(schema, bool):
                 return schema
@@ -74,6 +66,6 @@ class InvalidHeader(Check):
                 kept[keyword] = map_subschemas(
                     keyword, kept[keyword], lambda steps, child: cleaned(child, path + steps)
                 )
-            return placed_like(kept, schema)
+            return derived(kept, schema)
 
         return Change(SAME, "Removed.", cleaned(node, ()))

@@ -3,28 +3,24 @@
 A model cannot send what it never sees, and a closed object would forbid it.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
+from schemalint.checks.walk import Rewriting
 from schemalint.schema.keywords import (
     IN_PLACE,
     accepts_anything,
+    as_type,
     choices,
     declared_types,
     subschemas,
     types_of,
 )
 from schemalint.schema.merging import both, conjuncts, merge, schema_of_property
-from schemalint.schema.node import placed_like
+from schemalint.schema.places import derived
 from schemalint.schema.values import Object, Schema, identity
 
-if TYPE_CHECKING:
-    from schemalint.engine.rewrite import Rewrite
 
-
-def lift(node: Object, alternatives: list[Schema], walk: Rewrite) -> list[str]:
+def lift(node: Object, alternatives: list[Schema], walk: Rewriting) -> list[str]:
     """Widen `node` so that it shows what the alternatives declare. One of them always holds.
 
     Returns the references that were followed.
@@ -35,7 +31,7 @@ def lift(node: Object, alternatives: list[Schema], walk: Rewrite) -> list[str]:
     parts = [part for branch in branches for part in _parts(branch, walk, followed, seen)]
     if "type" not in node and branches and all("type" in branch for branch in branches):
         types = list(dict.fromkeys(name for branch in branches for name in declared_types(branch)))
-        node["type"] = types[0] if len(types) == 1 else types
+        node["type"] = as_type(types)
     types = declared_types(node)
     if not types or "object" in types:
         _lift_properties(node, branches, parts, walk)
@@ -44,11 +40,11 @@ def lift(node: Object, alternatives: list[Schema], walk: Rewrite) -> list[str]:
     return list(followed)
 
 
-def _lift_properties(node: Object, branches: list[Object], parts: list[Object], walk: Rewrite) -> None:
+def _lift_properties(node: Object, branches: list[Object], parts: list[Object], walk: Rewriting) -> None:
     declared: dict[str, list[Schema]] = {}
     for part in parts:
         for name, schema in part.get("properties", {}).items():
-            declared.setdefault(name, []).extend([schema] * (schema is not False))
+            declared.setdefault(name, []).extend([] if schema is False else [schema])
     closes = walk.target.closes_objects
     if closes:
         for name in (name for part in parts for name in part.get("required", ())):
@@ -71,7 +67,7 @@ def _lift_properties(node: Object, branches: list[Object], parts: list[Object], 
             properties[name] = allowed
         elif walk.options.reshape or not walk.target.needs_types:
             properties[name] = {"anyOf": [_either(schemas), {}]}
-    is_free_form = not own and walk.position != "root" and not all(b.get("properties") for b in branches)
+    is_free_form = not own and walk.site.position != "root" and not all(b.get("properties") for b in branches)
     if closes and (is_free_form or any(map(_asks_for_more, parts))):
         node.setdefault("additionalProperties", True)
     if properties:
@@ -109,18 +105,18 @@ def _either(schemas: list[Schema]) -> Schema:
         return {"anyOf": distinct}
     values = list({identity(value): value for each in lists for value in each or ()}.values())
     types = types_of(values)
-    return placed_like({"type": types[0] if len(types) == 1 else types, "enum": values}, distinct[0])
+    return derived({"type": as_type(types), "enum": values}, distinct[0])
 
 
-def _flat(schema: Schema, walk: Rewrite, followed: dict[str, None]) -> Object | None:
+def _flat(schema: Schema, walk: Rewriting, followed: dict[str, None]) -> Object | None:
     if isinstance(schema, dict):
-        parts, references = conjuncts(schema, walk.definitions)
+        parts, references = conjuncts(schema, walk.document.definitions)
         followed.update(dict.fromkeys(references))
         schema = merge(parts)[0]
     return schema if isinstance(schema, dict) else {} if schema else None
 
 
-def _parts(node: Object, walk: Rewrite, followed: dict[str, None], seen: dict[int, Schema]) -> Iterator[Object]:
+def _parts(node: Object, walk: Rewriting, followed: dict[str, None], seen: dict[int, Schema]) -> Iterator[Object]:
     """A node, and every schema that may apply to the same value through it."""
     yield node
     for steps, child in subschemas(node):

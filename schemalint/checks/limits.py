@@ -1,13 +1,12 @@
 """Limits on a whole schema. The engine meets them by cutting; see `engine.fitting`."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
-from schemalint.checks.base import fault_from
+from schemalint.checks.rule import FactKeys, Rule
 from schemalint.findings import Fault, Path
+from schemalint.schema.document import Document
 from schemalint.schema.keywords import DEFINITIONS, HOLDS_SCHEMAS, subschemas
-from schemalint.schema.values import Json, Object, Schema, to_text
+from schemalint.schema.values import Json, Object, Schema, compact_size, to_text
 from schemalint.targets.facts import Fact
 from schemalint.targets.target import Target
 
@@ -24,8 +23,21 @@ MEASURES = {
     "bytes": "bytes of compact JSON",
 }
 DEPTHS = ("depth", "nesting", "json-depth")
+EASED_BY_SHORTER_ENUMS = ("enum-values", "one-enum-values", "one-enum-text", "name-text")
 _LONG_ENUM = 250
 _MEASURED = HOLDS_SCHEMAS | {"enum", "const"}
+
+
+class SizeLimit(Rule):
+    """The schema is past one of the target's limits, or inlining is past `max_nodes`.
+
+    `transform` first gives up the longest enums, then leaves the deepest objects free. Shallow
+    parameters stay whole, and `restore` still checks everything.
+    """
+
+    name = "size-limit"
+    runs = "schema"
+    fact_keys = FactKeys("measure limit")
 
 
 class Excess(NamedTuple):
@@ -39,27 +51,33 @@ class Excess(NamedTuple):
 
     def fault(self) -> Fault:
         problem = f"The schema has {self.amount:,} {MEASURES[self.measure]}; the limit is {self.fact.get('limit'):,}."
-        return fault_from(self.fact, "size-limit", None, problem, self.path)
+        return SizeLimit.by(self.fact, None, problem, self.path)
 
 
-class Headroom(NamedTuple):
-    """Below all of these no limit can be reached, so measuring can be skipped."""
+class Headroom:
+    """Tells cheaply that a schema is far below all of a target's limits, and need not be measured."""
 
-    size: int
-    """Of the schema in bytes, in any encoding."""
-    members: int
-    """Of properties, branches and enum values together."""
-    depth: int
+    def __init__(self, target: Target) -> None:
+        def least(*measures: str) -> int:
+            return int(
+                min((f.options["limit"] for f in target.limits if f.options["measure"] in measures), default=2**60)
+            )
 
+        # Rewriting adds nulls, boxes and names to each.
+        self._members = least("properties", "enum-values", "one-enum-values", "branches") // 2
+        self._text = least("one-enum-text", "name-text") // 4
+        self._depth = (least(*DEPTHS) - 1) // 2
+        self._counts_bytes = any(fact.options["measure"] == "bytes" for fact in target.limits)
 
-def headroom(target: Target) -> Headroom:
-    def least(*measures: str) -> int:
-        limits = [fact.options["limit"] for fact in target.limits if fact.options["measure"] in measures]
-        return int(min(limits, default=2**28))
-
-    # Rewriting can multiply each: it adds hints, nulls and boxes.
-    counts = ("properties", "enum-values", "one-enum-values", "branches")
-    return Headroom(least("one-enum-text", "name-text", "bytes") // 4, least(*counts) // 2, (least(*DEPTHS) - 1) // 2)
+    def suffices(self, document: Document, depth: int, copies: int = 1) -> bool:
+        """For a schema of some depth that holds no part of the document more often than `copies`."""
+        reader = document.reader
+        return (
+            depth <= self._depth
+            and (reader.size + reader.listed) * copies <= self._members
+            and reader.text * copies <= self._text
+            and not self._counts_bytes
+        )
 
 
 def excesses(schema: Schema, target: Target) -> list[Excess]:
@@ -78,7 +96,7 @@ def excesses(schema: Schema, target: Target) -> list[Excess]:
             values, length = len(node["enum"]), sum(map(_length, node["enum"]))
             enum_values, text = enum_values + values, text + length
             peak("one-enum-values", values, (*path, "enum"))
-            peak("one-enum-text", length * (values > _LONG_ENUM), (*path, "enum"))
+            peak("one-enum-text", length if values > _LONG_ENUM else 0, (*path, "enum"))
         elif "const" in node:
             text += _length(node["const"])
         if "properties" in node:
@@ -100,12 +118,6 @@ def excesses(schema: Schema, target: Target) -> list[Excess]:
         peaks["bytes"] = compact_size(schema), ()
     measured = [(fact, peaks[fact.options["measure"]]) for fact in target.limits]
     return [Excess(fact, amount, path) for fact, (amount, path) in measured if amount > fact.options["limit"]]
-
-
-def compact_size(value: Json) -> int:
-    import json
-
-    return len(json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=str).encode(errors="replace"))
 
 
 def _length(value: Json) -> int:

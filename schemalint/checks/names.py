@@ -1,23 +1,19 @@
 """Property names that a target refuses."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
-from schemalint.checks.base import RESHAPED, WIDER, Change, Check
-from schemalint.checks.keyword import strip
-from schemalint.engine.codecs import Codec, Mistakes
-from schemalint.findings import Fault, Path
+from schemalint.checks.base import Check
+from schemalint.checks.hints import strip
+from schemalint.checks.rule import FactKeys
+from schemalint.checks.walk import RESHAPED, WIDER, Change, Rewriting, Walk
+from schemalint.codecs.objects import Renamed
+from schemalint.findings import Fault
+from schemalint.schema.document import Document
 from schemalint.schema.keywords import IN_PLACE
-from schemalint.schema.values import Json, Object, show, unused_name
+from schemalint.schema.values import Object, show, unused_name
 from schemalint.targets.facts import Fact, Site
 from schemalint.targets.target import Target
-
-if TYPE_CHECKING:
-    from schemalint.engine.rewrite import Rewrite
-    from schemalint.engine.walk import Walk
 
 
 def is_legal(name: str, fact: Fact) -> bool:
@@ -35,26 +31,6 @@ def legal_spelling(name: str, facts: list[Fact]) -> str:
     return next((each for each in (plain, f"_{plain}"[:64]) if all(is_legal(each, f) for f in facts)), plain)
 
 
-class Renamed(Codec):
-    """Swaps each name with its stand-in, so that no undeclared key can collide with one."""
-
-    def __init__(self, stand_ins: dict[str, str]) -> None:
-        self.stand_ins = stand_ins
-        self.swaps = stand_ins | {new: old for old, new in stand_ins.items()}
-
-    def encode(self, value: Json) -> Json:
-        return {self.swaps.get(key, key): item for key, item in value.items()} if isinstance(value, dict) else value
-
-    def decode(self, value: Json, path: Path, mistakes: Mistakes) -> Json:
-        return self.encode(value)
-
-    def locate(self, value: Json, path: Path) -> Path:
-        return (self.swaps.get(path[0], path[0]), *path[1:]) if path and isinstance(path[0], str) else path
-
-    def touches(self) -> list[str]:
-        return list(self.stand_ins)
-
-
 class PropertyName(Check):
     """The target refuses a property's name, for its characters, its length or a reserved word.
 
@@ -62,6 +38,7 @@ class PropertyName(Check):
     """
 
     name = "property-name"
+    fact_keys = FactKeys(optional="pattern reserved")
 
     def __init__(self, target: Target, site: Site, fact: Fact) -> None:
         super().__init__(target, site, fact)
@@ -74,19 +51,19 @@ class PropertyName(Check):
 
     def find(self, node: Object, walk: Walk) -> list[str] | None:
         properties = node.get("properties", ())
-        if all(map(self._matches, properties)) and not (self._reserved and self._reserved & set(properties)):
-            return None
-        return [name for name in properties if not is_legal(name, self.fact)]
+        for name in properties:
+            if name in self._reserved or not self._matches(name):
+                return [name for name in properties if not is_legal(name, self.fact)]
+        return None
 
-    def describe(self, node: Object, found: list[str], walk: Walk) -> Iterable[Fault]:
+    def describe(self, node: Object, found: list[str], document: Document) -> Iterable[Fault]:
         for name in found:
             why = "is reserved" if name in self._reserved else f"does not match {self.fact.get('pattern')}"
-            yield from self.fault("properties", f"The name {show(name)} {why}.", ("properties", name), "error")
+            yield self.fault("properties", f"The name {show(name)} {why}.", ("properties", name), "error")
 
-    def fix(self, node: Object, found: list[str], walk: Rewrite) -> Change:
+    def fix(self, node: Object, found: list[str], walk: Rewriting) -> Change:
         if not walk.options.reshape:
             return self.stuck()
-        walk.read()
         facts = self.target.at(self.name, self.site)
         taken = {*node["properties"], *node.get("required", ())}
         stand_ins = {}
@@ -111,4 +88,4 @@ class PropertyName(Check):
             needs = codec.encode(node["dependentRequired"])
             node["dependentRequired"] = {k: [codec.swaps.get(name, name) for name in v] for k, v in needs.items()}
         remedy = f"Renamed ({', '.join(f'{old} to {new}' for old, new in stand_ins.items())}); `restore` renames back."
-        return Change(RESHAPED | WIDER * bool(blind), remedy, node, codec)
+        return Change(RESHAPED | WIDER if blind else RESHAPED, remedy, node, codec)

@@ -1,20 +1,16 @@
 """What a target demands of every object."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
-from schemalint.checks.base import NARROWER, SAME, Change, Check
+from schemalint.checks.base import Check
 from schemalint.checks.enums import as_labels
 from schemalint.checks.maps import reshape_open_object
+from schemalint.checks.rule import FactKeys
+from schemalint.checks.walk import NARROWER, SAME, Change, Rewriting, Walk
 from schemalint.findings import Fault
+from schemalint.schema.document import Document
 from schemalint.schema.values import Object
 from schemalint.targets.facts import Site
-
-if TYPE_CHECKING:
-    from schemalint.engine.rewrite import Rewrite
-    from schemalint.engine.walk import Walk
 
 _ASKS_FOR_MORE = frozenset({"additionalProperties", "patternProperties"})
 _CLOSED = Change(NARROWER, "Added `additionalProperties: false`.")
@@ -28,6 +24,7 @@ class OpenObject(Check):
     """
 
     name = "open-object"
+    fact_keys = FactKeys(optional="when above")
 
     @classmethod
     def watches(cls, site: Site) -> bool:
@@ -38,19 +35,20 @@ class OpenObject(Check):
             return False
         return not self.fact.is_conditional or self.fact.holds_for("additionalProperties", node)
 
-    def describe(self, node: Object, found: bool, walk: Walk) -> Iterable[Fault]:
+    def describe(self, node: Object, found: bool, document: Document) -> Iterable[Fault]:
         keyword = "additionalProperties"
         if keyword in node:
-            return self.fault(keyword, "`additionalProperties` must be `false`.")
-        if self.fact.outcome == "misread":
-            return self.fault(keyword, "`additionalProperties: false` is filled in.", (), "note")
-        return self.fault(keyword, "This object lacks `additionalProperties: false`.", ())
+            yield self.fault(keyword, "`additionalProperties` must be `false`.")
+        elif self.fact.outcome == "misread":
+            yield self.fault(keyword, "`additionalProperties: false` is filled in.", (), "note")
+        else:
+            yield self.fault(keyword, "This object lacks `additionalProperties: false`.", ())
 
     def preview(self, node: Object, fault: Fault) -> None:
         if fault.outcome == "misread":
             node["additionalProperties"] = False
 
-    def fix(self, node: Object, found: bool, walk: Rewrite) -> Change:
+    def fix(self, node: Object, found: bool, walk: Rewriting) -> Change:
         if (node.get("properties") or self.site.position == "root") and _ASKS_FOR_MORE.isdisjoint(node):
             node["additionalProperties"] = False
             return _CLOSED
@@ -70,18 +68,13 @@ class ClosedByDefault(Check):
         return "object" in site.types and site.position != "root" and not site.has("additionalProperties")
 
     def find(self, node: Object, walk: Walk) -> bool:
-        return not node.get("properties") and not node.keys() & {
-            "anyOf",
-            "oneOf",
-            "allOf",
-            "additionalProperties",
-        }
+        return not node.get("properties") and not node.keys() & {"anyOf", "oneOf", "allOf", "additionalProperties"}
 
-    def describe(self, node: Object, found: bool, walk: Walk) -> Iterable[Fault]:
+    def describe(self, node: Object, found: bool, document: Document) -> Iterable[Fault]:
         problem = "This free-form object is read as closed, so the model can only send `{}`."
-        return self.fault("additionalProperties", problem, (), "error")
+        yield self.fault("additionalProperties", problem, (), "error")
 
-    def fix(self, node: Object, found: bool, walk: Rewrite) -> Change:
+    def fix(self, node: Object, found: bool, walk: Rewriting) -> Change:
         return Change(SAME, "Added `additionalProperties: true`.", node | {"additionalProperties": True})
 
 
@@ -100,10 +93,10 @@ class EmptyObject(Check):
     def find(self, node: Object, walk: Walk) -> bool:
         return not node.get("properties")
 
-    def describe(self, node: Object, found: bool, walk: Walk) -> Iterable[Fault]:
-        return self.fault("properties", "This object declares no properties.", ())
+    def describe(self, node: Object, found: bool, document: Document) -> Iterable[Fault]:
+        yield self.fault("properties", "This object declares no properties.", ())
 
-    def fix(self, node: Object, found: bool, walk: Rewrite) -> Change:
+    def fix(self, node: Object, found: bool, walk: Rewriting) -> Change:
         if not walk.options.reshape:
             return self.stuck()
         if node.get("additionalProperties") is False and not node.get("patternProperties"):
@@ -118,19 +111,20 @@ class MissingProperties(Check):
     """
 
     name = "missing-properties"
+    has_safe_fix = True
 
     @classmethod
     def watches(cls, site: Site) -> bool:
         return "object" in site.types and not site.has("properties")
 
-    def describe(self, node: Object, found: bool, walk: Walk) -> Iterable[Fault]:
+    def describe(self, node: Object, found: bool, document: Document) -> Iterable[Fault]:
         is_filled = self.fact.outcome == "misread"
         problem = "An empty `properties` is filled in." if is_filled else "This object has no `properties`."
-        return self.fault("properties", problem, (), "note")
+        yield self.fault("properties", problem, (), "note")
 
     def preview(self, node: Object, fault: Fault) -> None:
         if fault.outcome == "misread":
             node["properties"] = {}
 
-    def fix(self, node: Object, found: bool, walk: Rewrite) -> Change:
+    def fix(self, node: Object, found: bool, walk: Rewriting) -> Change:
         return Change(SAME, "Added an empty `properties`.", node | {"properties": {}})

@@ -1,21 +1,17 @@
 """`oneOf`."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
-from schemalint.checks.base import SAME, WIDER, Change, KeywordCheck, fault_from
+from schemalint.checks.base import KeywordCheck
+from schemalint.checks.hints import say
+from schemalint.checks.walk import SAME, WIDER, Change, Rewriting, Walk
 from schemalint.findings import Fault, Severity
+from schemalint.schema.document import Document
 from schemalint.schema.keywords import words
 from schemalint.schema.merging import Leftovers
 from schemalint.schema.overlap import Overlap
 from schemalint.schema.values import Object
 from schemalint.targets.facts import Fact
-
-if TYPE_CHECKING:
-    from schemalint.engine.rewrite import Rewrite
-    from schemalint.engine.walk import Walk
 
 
 def as_any_of(node: Object) -> Object:
@@ -35,33 +31,29 @@ class UnsupportedOneOf(KeywordCheck):
     """
 
     name = "unsupported-one-of"
+    has_safe_fix = True
     keywords = words("oneOf")
 
     def find(self, node: Object, walk: Walk) -> Fact | None:
         for fact in self.facts:
-            if not fact.get("overlapping") or self._overlaps(node, walk, shallow=True):
+            if not fact.get("overlapping") or _overlaps(node, walk.document, shallow=True):
                 return fact
         return None
 
-    def _overlaps(self, node: Object, walk: Walk, shallow: bool = False) -> bool:
-        canonical = walk.canonical(node)
-        shared = {k: canonical[k] for k in ("type", "required", "properties") if k in canonical}
-        branches = [{"allOf": [branch, shared]} if shared else branch for branch in canonical.get("oneOf", ())]
-        return bool(Overlap(walk.definitions, shallow).among(branches))
-
-    def describe(self, node: Object, found: Fact, walk: Walk) -> Iterable[Fault]:
+    def describe(self, node: Object, found: Fact, document: Document) -> Iterable[Fault]:
         if found.outcome != "misread":
-            return super().describe(node, found, walk)
+            yield from super().describe(node, found, document)
+            return
         harm: Severity = "warning"
         if "anyOf" in node:
             problem = "`oneOf` is read as `anyOf`, and there is an `anyOf` already, so one of the two may be lost."
-        elif self._overlaps(node, walk):
+        elif _overlaps(node, document):
             problem = "`oneOf` is read as `anyOf`, so the model may send a value that fits several branches."
         else:
             harm, problem = "note", "`oneOf` is read as `anyOf`, which means the same here."
-        return [fault_from(found, self.name, "oneOf", problem, ("oneOf",), harm)]
+        yield self.by(found, "oneOf", problem, ("oneOf",), harm)
 
-    def harm(self, node: Object, walk: Walk) -> tuple[Severity, str | None]:
+    def harm(self, node: Object) -> tuple[Severity, str | None]:
         return "warning" if "properties" in node else "error", "the model never sees the alternatives"
 
     def preview(self, node: Object, fault: Fault) -> None:
@@ -72,8 +64,15 @@ class UnsupportedOneOf(KeywordCheck):
         node.clear()
         return node.update(renamed)
 
-    def fix(self, node: Object, found: Fact, walk: Rewrite) -> Change:
-        if not self._overlaps(node, walk):
+    def fix(self, node: Object, found: Fact, walk: Rewriting) -> Change:
+        if not _overlaps(walk.source, walk.document):
             return Change(SAME, "Rewritten as `anyOf`.", as_any_of(node))
-        walk.say(node, "exactly one of the alternatives must fit")
+        say(node, "exactly one of the alternatives must fit", walk)
         return Change(WIDER, "Rewritten as `anyOf`; `restore` still demands exactly one.", as_any_of(node))
+
+
+def _overlaps(node: Object, document: Document, shallow: bool = False) -> bool:
+    canonical = document.canonical(node)
+    shared = {k: canonical[k] for k in ("type", "required", "properties") if k in canonical}
+    branches = [{"allOf": [branch, shared]} if shared else branch for branch in canonical.get("oneOf", ())]
+    return bool((Overlap(document.definitions, shallow) if shallow else document.overlap).among(branches))

@@ -1,22 +1,18 @@
 """Regular expressions that a target's engine cannot run."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
-from schemalint.checks.base import SAME, Change, Check
-from schemalint.checks.keyword import strip
+from schemalint.checks.base import Check
+from schemalint.checks.hints import strip
 from schemalint.checks.maps import strip_pattern_properties
+from schemalint.checks.rule import FactKeys
+from schemalint.checks.walk import SAME, Change, Rewriting, Walk
 from schemalint.findings import Fault, Path
+from schemalint.schema.document import Document
 from schemalint.schema.keywords import is_inert
 from schemalint.schema.patterns import FEATURES, anchored, features_of
 from schemalint.schema.values import Object
 from schemalint.targets.facts import Site
-
-if TYPE_CHECKING:
-    from schemalint.engine.rewrite import Rewrite
-    from schemalint.engine.walk import Walk
 
 Uses = list[tuple[Path, list[str]]]
 
@@ -29,6 +25,7 @@ class UnsupportedPattern(Check):
     """
 
     name = "unsupported-pattern"
+    fact_keys = FactKeys("features")
 
     @classmethod
     def watches(cls, site: Site) -> bool:
@@ -43,14 +40,14 @@ class UnsupportedPattern(Check):
         refused = self.fact.options["features"]
         return [(steps, used) for steps, text in written if (used := [f for f in refused if f in features_of(text)])]
 
-    def describe(self, node: Object, found: Uses, walk: Walk) -> Iterable[Fault]:
+    def describe(self, node: Object, found: Uses, document: Document) -> Iterable[Fault]:
         for steps, used in found:
             problem = f"The pattern has {' and '.join(FEATURES[feature] for feature in used)}."
             if self.fact.outcome == "misread":
                 problem += " It is matched against the whole string, which refuses valid values."
-            yield from self.fault(str(steps[0]), problem, steps)
+            yield self.fault(str(steps[0]), problem, steps)
 
-    def fix(self, node: Object, found: Uses, walk: Rewrite) -> Change:
+    def fix(self, node: Object, found: Uses, walk: Rewriting) -> Change:
         if found[0] == (("pattern",), ["unanchored"]) and self.fact.outcome == "misread":
             return Change(SAME, "Anchored, with wildcards.", node | {"pattern": anchored(node["pattern"])})
         change = strip("pattern", node, walk) if found[0][0] == ("pattern",) else None

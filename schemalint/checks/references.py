@@ -1,31 +1,29 @@
 """References: inlined where a target cannot follow them, and kept where it can."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
-from schemalint.checks.base import SAME, WIDER, Change, Check, KeywordCheck
-from schemalint.findings import Fault, Severity
-from schemalint.schema.keywords import CONSTRAINTS, DEFINITIONS, IDENTIFIERS, REFERENCES, words
-from schemalint.schema.merging import conjuncts, merge
+from schemalint.checks.base import Check, KeywordCheck
+from schemalint.checks.rule import FactKeys
+from schemalint.checks.walk import SAME, WIDER, Change, Rewriting, Walk
+from schemalint.findings import Fault, Path, Severity
+from schemalint.schema.document import Document
+from schemalint.schema.keywords import CONSTRAINTS, DEFINITIONS, IDENTIFIERS, REFERENCES, nodes, words
+from schemalint.schema.merging import conjuncts, merge, merged_wording
+from schemalint.schema.places import derived
+from schemalint.schema.pointers import reach
 from schemalint.schema.values import Object, show
 from schemalint.targets.facts import PREREQUISITE, Fact, Site
 from schemalint.targets.target import Target
 
-if TYPE_CHECKING:
-    from schemalint.engine.rewrite import Rewrite
-    from schemalint.engine.walk import Walk
-
 _NOT_SIBLINGS = DEFINITIONS | IDENTIFIERS | words("$ref ref $schema")
 
 
-def flattened(node: Object, walk: Rewrite, remedy: str = "Inlined.") -> Change:
+def flattened(node: Object, walk: Rewriting, remedy: str = "Inlined.") -> Change:
     """A node merged with what its `$ref` and `allOf` add."""
     if len(node) == 1 and "$ref" in node:
-        return Change(SAME, remedy, walk.definitions[node["$ref"]], followed=(node["$ref"],))
-    parts, followed = conjuncts(walk.placed(node), walk.definitions)
+        return Change(SAME, remedy, walk.document.definitions[node["$ref"]], followed=(node["$ref"],))
+    parts, followed = conjuncts(derived(node, walk.source), walk.document.definitions)
     merged, is_exact = merge(parts)
     return Change(SAME if is_exact else WIDER, remedy, merged, followed=followed)
 
@@ -40,6 +38,7 @@ class UnsupportedReference(KeywordCheck):
     """
 
     name = "unsupported-reference"
+    has_safe_fix = True
     keywords = REFERENCES
 
     @classmethod
@@ -50,11 +49,32 @@ class UnsupportedReference(KeywordCheck):
         fact = super().find(node, walk)
         return None if fact is PREREQUISITE and not walk.inlines and self.site.position != "root" else fact
 
-    def harm(self, node: Object, walk: Walk) -> tuple[Severity, str | None]:
+    def harm(self, node: Object) -> tuple[Severity, str | None]:
         return "error", f"the model never sees the shape that {show(node[self.keyword], 80)} gives this value"
 
-    def fix(self, node: Object, found: Fact, walk: Rewrite) -> Change:
+    def fix(self, node: Object, found: Fact, walk: Rewriting) -> Change:
         return flattened(node, walk)
+
+    def safe_fix(self, found: Fact, walk: Rewriting) -> Object | None:
+        node, document = walk.source, walk.document
+        path = definition_path(node, document)
+        if path is None or CONSTRAINTS & node.keys() != {"$ref"} or "nullable" in node:
+            return None
+        written = reach(document.written, path)[1]
+        own = {keyword: value for keyword, value in node.items() if keyword != "$ref"}
+        clashes = {keyword for keyword in own if written.get(keyword, own[keyword]) != own[keyword]}
+        has_ids = document.conversion.embeds_ids or any(not IDENTIFIERS.isdisjoint(each) for each in nodes(written))
+        if clashes - {"description"} or has_ids:
+            return None
+        return dict(written | merged_wording([own, {keyword: written[keyword] for keyword in clashes}]))
+
+
+def definition_path(node: Object, document: Document) -> Path | None:
+    """Where the definition that a written node refers to stands, unless it is recursive."""
+    reference = document.canonical(node).get("$ref")
+    if reference is None or reference in document.recursive:
+        return None
+    return document.places.path_of(document.definitions[reference])
 
 
 class ReferenceForm(Check):
@@ -64,17 +84,19 @@ class ReferenceForm(Check):
     """
 
     name = "reference-form"
+    runs = "written"
+    fact_keys = FactKeys("pattern note", "spelling")
 
     @classmethod
-    def planned(cls, target: Target, site: Site, rewriting: bool) -> Iterable[ReferenceForm]:
-        return super().planned(target, site, rewriting) if site.has("$ref") and not rewriting else ()
+    def watches(cls, site: Site) -> bool:
+        return site.has("$ref")
 
     def find(self, node: Object, walk: Walk) -> bool:
         return not re.fullmatch(self.fact.options["pattern"], node["$ref"])
 
-    def describe(self, node: Object, found: bool, walk: Walk) -> Iterable[Fault]:
+    def describe(self, node: Object, found: bool, document: Document) -> Iterable[Fault]:
         problem = f"The reference {show(node['$ref'], 80)} cannot be followed: {self.fact.options['note']}"
-        return self.fault("$ref", problem, harm="error")
+        yield self.fault("$ref", problem, harm="error")
 
 
 class Recursion(Check):
@@ -85,23 +107,22 @@ class Recursion(Check):
     """
 
     name = "recursion"
+    fact_keys = FactKeys(optional="endless")
 
     @classmethod
     def watches(cls, site: Site) -> bool:
         return site.has("$ref")
 
     def find(self, node: Object, walk: Walk) -> str | None:
-        document = walk.read()
-        reference: str | None = walk.canonical(node).get("$ref")
-        return (
-            reference if reference in (document.endless if self.fact.get("endless") else document.recursive) else None
-        )
+        refused = walk.document.endless if self.fact.get("endless") else walk.document.recursive
+        reference: str | None = walk.document.canonical(node).get("$ref")
+        return reference if reference in refused else None
 
-    def describe(self, node: Object, found: str, walk: Walk) -> Iterable[Fault]:
+    def describe(self, node: Object, found: str, document: Document) -> Iterable[Fault]:
         way = " with no way to end" if self.fact.get("endless") else ""
-        return self.fault("$ref", f"{found.rpartition('/')[2]} is recursive{way}.")
+        yield self.fault("$ref", f"{found.rpartition('/')[2]} is recursive{way}.")
 
-    def fix(self, node: Object, found: str, walk: Rewrite) -> Change:
+    def fix(self, node: Object, found: str, walk: Rewriting) -> Change:
         return flattened(node, walk, "Unrolled.")
 
 
@@ -113,6 +134,7 @@ class ReferenceSiblings(Check):
     """
 
     name = "reference-siblings"
+    fact_keys = FactKeys(optional="keywords only shared")
 
     @classmethod
     def watches(cls, site: Site) -> bool:
@@ -123,19 +145,19 @@ class ReferenceSiblings(Check):
         return PREREQUISITE if rewriting and target.is_rigid else None
 
     def find(self, node: Object, walk: Walk) -> list[str]:
-        if "$ref" not in walk.canonical(node):
+        if "$ref" not in walk.document.canonical(node):
             return []
         found = [keyword for keyword in refused_siblings(self.fact, node) if keyword not in _NOT_SIBLINGS]
         if self.fact.get("shared"):
-            definition = walk.definitions[walk.canonical(node)["$ref"]]
+            definition = walk.document.definitions[walk.document.canonical(node)["$ref"]]
             found += shared_keywords(node, [definition], found)
         return found
 
-    def describe(self, node: Object, found: list[str], walk: Walk) -> Iterable[Fault]:
+    def describe(self, node: Object, found: list[str], document: Document) -> Iterable[Fault]:
         for keyword in found:
-            yield from self.fault(keyword, f"`{keyword}` stands beside `$ref`.")
+            yield self.fault(keyword, f"`{keyword}` stands beside `$ref`.")
 
-    def fix(self, node: Object, found: list[str], walk: Rewrite) -> Change:
+    def fix(self, node: Object, found: list[str], walk: Rewriting) -> Change:
         siblings = {keyword: value for keyword, value in node.items() if keyword != "$ref"}
         can_wrap = self.site.position != "branch" and not any(
             refused_siblings(fact, siblings) for fact in self.target.all("union-siblings")

@@ -1,23 +1,22 @@
 """`required`: names that are not declared, and targets that allow no optional property."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
-from schemalint.checks.base import RESHAPED, SAME, WIDER, Change, Check, fault_from
-from schemalint.engine.codecs import Codec, Mistakes
-from schemalint.findings import Fault, Path
+from schemalint.checks.base import Check
+from schemalint.checks.hints import say
+from schemalint.checks.lookalikes import box
+from schemalint.checks.rule import FactKeys
+from schemalint.checks.walk import RESHAPED, SAME, WIDER, Change, Rewriting, Walk
+from schemalint.codecs.objects import Filler, NullForAbsent
+from schemalint.findings import Fault
+from schemalint.schema.document import Document
 from schemalint.schema.keywords import IN_PLACE
 from schemalint.schema.merging import schema_of_property
+from schemalint.schema.overlap import Overlap
 from schemalint.schema.prose import add_hint
-from schemalint.schema.values import Json, Object, show
+from schemalint.schema.values import Object, show
 from schemalint.targets.facts import CONVENTION, PREREQUISITE, Fact, Site
 from schemalint.targets.target import Target
-
-if TYPE_CHECKING:
-    from schemalint.engine.rewrite import Rewrite
-    from schemalint.engine.walk import Walk
 
 _NONE: Object = {}
 _NULL_FOR_ABSENT = "Made required and nullable; `restore` reads null as absent."
@@ -31,6 +30,7 @@ class UndeclaredRequired(Check):
     """
 
     name = "undeclared-required"
+    fact_keys = FactKeys(optional="when above")
     is_universal = True
 
     @classmethod
@@ -51,65 +51,31 @@ class UndeclaredRequired(Check):
     def find(self, node: Object, walk: Walk) -> list[str] | None:
         properties = node.get("properties", ())
         for name in node["required"]:
-            if name not in properties:
-                break
-        else:
-            return None
-        if not self.fact.holds_for("required", node):
-            return None
-        return [name for name in node["required"] if name not in properties]
+            if name not in properties and self.fact.holds_for("required", node):
+                return [name for name in node["required"] if name not in properties]
+        return None
 
-    def describe(self, node: Object, found: list[str], walk: Walk) -> Iterable[Fault]:
+    def describe(self, node: Object, found: list[str], document: Document) -> Iterable[Fault]:
         is_closed = node.get("additionalProperties") is False and "patternProperties" not in node
         for name in found:
             problem = f"{show(name)} is required but not declared in `properties`"
             problem += ", and other keys are forbidden, so no call is valid." if is_closed else "."
-            yield from self.fault("required", problem, ("required", node["required"].index(name)))
+            yield self.fault("required", problem, ("required", node["required"].index(name)))
 
-    def fix(self, node: Object, found: list[str], walk: Rewrite) -> Change:
-        walk.read()
+    def fix(self, node: Object, found: list[str], walk: Rewriting) -> Change:
         schemas = {name: schema_of_property(node, name) for name in found}
         is_impossible = any(schema is False for schema in schemas.values())
         if is_impossible and self.site.position == "branch":
             return Change(SAME, "Removed the branch: nothing satisfies it.", False)
         if is_impossible or (self.target.needs_types and not walk.options.reshape and not self.target.closes_objects):
             node["required"] = [name for name in node["required"] if name not in found]
-            walk.say(node, f"also give {', '.join(found)}" * (not is_impossible))
+            if not is_impossible:
+                say(node, f"also give {', '.join(found)}", walk)
             return Change(WIDER, "Removed from `required`; `restore` still enforces it.", node)
         if self.target.closes_objects and not node.get("properties") and self.site.position != "root":
             node.setdefault("additionalProperties", True)
         node["properties"] = node.get("properties", {}) | {n: {} if s is True else s for n, s in schemas.items()}
         return Change(WIDER if "unevaluatedProperties" in node else SAME, "Declared it.", node)
-
-
-class NullForAbsent(Codec):
-    """An absent property travels as null. Where null is itself a value, a given one is boxed."""
-
-    def __init__(self, names: list[str], boxed: list[str]) -> None:
-        self.names = names
-        self.boxed = boxed
-
-    def encode(self, value: Json) -> Json:
-        if not isinstance(value, dict):
-            return value
-        given = {name: {"value": item} if name in self.boxed else item for name, item in value.items()}
-        return given | {name: None for name in self.names if name not in value}
-
-    def decode(self, value: Json, path: Path, mistakes: Mistakes) -> Json:
-        if not isinstance(value, dict):
-            return value
-        optional = set(self.names)
-        given = {name: item for name, item in value.items() if item is not None or name not in optional}
-        for name in self.boxed:
-            if isinstance(given.get(name), dict) and given[name].keys() == {"value"}:
-                given[name] = given[name]["value"]
-        return given
-
-    def locate(self, value: Json, path: Path) -> Path:
-        return (path[0], "value", *path[1:]) if path and path[0] in self.boxed else path
-
-    def touches(self) -> list[str]:
-        return self.names
 
 
 class OptionalProperty(Check):
@@ -122,7 +88,8 @@ class OptionalProperty(Check):
     """
 
     name = "optional-property"
-    is_late = True
+    fact_keys = FactKeys(optional="when above")
+    runs = "late"
 
     def __init__(self, target: Target, site: Site, fact: Fact) -> None:
         super().__init__(target, site, fact)
@@ -142,20 +109,19 @@ class OptionalProperty(Check):
             return list(optional)
         return self.fact.outcome == "misread" and node.get("required") != list(node.get("properties", ()))
 
-    def describe(self, node: Object, found: list[str] | bool, walk: Walk) -> Iterable[Fault]:
+    def describe(self, node: Object, found: list[str] | bool, document: Document) -> Iterable[Fault]:
         if isinstance(found, bool):
-            return self.fault("required", "`required` is written anew, in the order of `properties`.", (), "note")
+            yield self.fault("required", "`required` is written anew, in the order of `properties`.", (), "note")
+            return
         problem = "is silently made mandatory" if self.fact.outcome == "misread" else "is not in `required`"
-        return [
-            fault_from(self.fact, self.name, "required", f"{show(name)} {problem}.", ("properties", name))
-            for name in found
-        ]
+        for name in found:
+            yield self.fault("required", f"{show(name)} {problem}.", ("properties", name))
 
     def preview(self, node: Object, fault: Fault) -> None:
         if fault.outcome == "misread" and isinstance(node.get("properties", _NONE), dict):
             node["required"] = list(node.get("properties", ()))
 
-    def fix(self, node: Object, found: list[str] | bool, walk: Rewrite) -> Change:
+    def fix(self, node: Object, found: list[str] | bool, walk: Rewriting) -> Change:
         if isinstance(found, bool):
             node["required"] = list(node.get("properties", ()))
             return Change(SAME, "Written in that order.")
@@ -169,16 +135,32 @@ class OptionalProperty(Check):
                 schema["type"] = [kind, "null"]
                 if "enum" in schema:
                     schema["enum"].append(None)
-            elif not walk.accepts_null(schema):
+            elif not _accepts_null(schema, walk):
                 properties[name] = _or_null(schema)
-            elif not walk.null_means_absent(name):
-                properties[name] = _or_null(walk.box("value", schema))
+            elif not _null_means_absent(name, walk):
+                properties[name] = _or_null(box("value", schema, self.target))
                 add_hint(properties[name], 'null leaves this out; {"value": null} sets it to null')
                 boxed.append(name)
                 remedy = f'{_NULL_FOR_ABSENT} Where null is a value too, given values are sent as {{"value": ...}}.'
         required = node.get("required", ())
         node["required"] = list(properties) if len(required) + len(found) == len(properties) else [*required, *found]
         return Change(RESHAPED, remedy, codec=NullForAbsent(found, boxed))
+
+
+def _accepts_null(finished: Object, walk: Rewriting) -> bool:
+    return {"type": "null"} in finished.get("anyOf", ()) or "null" in Overlap(walk.finished).types(finished)
+
+
+def _null_means_absent(name: str, walk: Rewriting) -> bool:
+    """Whether a property of the object being finished defaults to null, and nothing else tells them apart."""
+    schema = walk.source["properties"][name]
+    return (
+        isinstance(schema, dict)
+        and schema.get("default", 0) is None
+        and not walk.options.keep_null
+        and "minProperties" not in walk.source
+        and name not in walk.document.tested_names
+    )
 
 
 def _or_null(schema: Object) -> Object:
@@ -191,16 +173,6 @@ def _or_null(schema: Object) -> Object:
     return {"anyOf": [*branches, {"type": "null"}], **wording}
 
 
-class Filler(Codec):
-    """A property that exists only because the target needs one."""
-
-    def encode(self, value: Json) -> Json:
-        return value | {"confirm": True} if isinstance(value, dict) else value
-
-    def decode(self, value: Json, path: Path, mistakes: Mistakes) -> Json:
-        return {k: v for k, v in value.items() if k != "confirm"} if isinstance(value, dict) else value
-
-
 class NoRequiredProperty(OptionalProperty):
     """The target needs at least one required property in every object.
 
@@ -209,14 +181,15 @@ class NoRequiredProperty(OptionalProperty):
     """
 
     name = "no-required-property"
+    fact_keys = FactKeys()
 
     def find(self, node: Object, walk: Walk) -> list[str] | bool:
         return not node.get("required") and (list(node.get("properties", ()))[:1] or True)
 
-    def describe(self, node: Object, found: list[str] | bool, walk: Walk) -> Iterable[Fault]:
-        return self.fault("required", "This object requires no property.", ())
+    def describe(self, node: Object, found: list[str] | bool, document: Document) -> Iterable[Fault]:
+        yield self.fault("required", "This object requires no property.", ())
 
-    def fix(self, node: Object, found: list[str] | bool, walk: Rewrite) -> Change:
+    def fix(self, node: Object, found: list[str] | bool, walk: Rewriting) -> Change:
         if not walk.options.reshape:
             return self.stuck()
         if not isinstance(found, bool):

@@ -1,23 +1,18 @@
 """The shape of the root."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
-from schemalint.checks.base import NARROWER, RESHAPED, Change, Check, KeywordCheck
+from schemalint.checks.base import Check, KeywordCheck
+from schemalint.checks.rule import FactKeys
 from schemalint.checks.unions import distribute, fold
-from schemalint.engine.codecs import Boxed
+from schemalint.checks.walk import NARROWER, RESHAPED, Change, Rewriting, Walk
+from schemalint.codecs.base import Boxed
 from schemalint.findings import Fault, Severity
+from schemalint.schema.document import Document
 from schemalint.schema.keywords import TYPES, words
-from schemalint.schema.overlap import Overlap
 from schemalint.schema.values import Object, show
 from schemalint.targets.facts import CONVENTION, PREREQUISITE, Fact, Site
 from schemalint.targets.target import Target
-
-if TYPE_CHECKING:
-    from schemalint.engine.rewrite import Rewrite
-    from schemalint.engine.walk import Walk
 
 
 def wrap(node: Object) -> Change:
@@ -28,7 +23,7 @@ def wrap(node: Object) -> Change:
 
 def _is_object_in_effect(node: Object, walk: Walk) -> bool:
     """Arguments are an object, so a root that allows one and asks for nothing else is one."""
-    types = Overlap(walk.definitions).types(walk.canonical(node))
+    types = walk.document.overlap.types(dict(node))
     is_open = len(types) == len(TYPES) and not node.keys() & {"items", "prefixItems"}
     return "object" in types and not node.keys() & {"enum", "const"} and (is_open or types <= {"object", "null"})
 
@@ -41,6 +36,7 @@ class RootType(Check):
     """
 
     name = "root-type"
+    fact_keys = FactKeys(optional="object_unions")
     is_universal = True
 
     @classmethod
@@ -52,16 +48,16 @@ class RootType(Check):
         return None if target.all(cls.name) and not rewriting else CONVENTION
 
     def find(self, node: Object, walk: Walk) -> bool:
-        walk.read()  # it may be a map of parameters
         branches = node.get("anyOf") or node.get("oneOf")
         return not (self.fact.get("object_unions") and branches and all(map(_is_object_branch, branches)))
 
-    def describe(self, node: Object, found: bool, walk: Walk) -> Iterable[Fault]:
+    def describe(self, node: Object, found: bool, document: Document) -> Iterable[Fault]:
         if "type" in node:
-            return self.fault("type", f'The root\'s type is {show(node["type"])}; it must be "object".')
-        return self.fault("type", 'The root lacks `"type": "object"`.', ())
+            yield self.fault("type", f'The root\'s type is {show(node["type"])}; it must be "object".')
+        else:
+            yield self.fault("type", 'The root lacks `"type": "object"`.', ())
 
-    def fix(self, node: Object, found: bool, walk: Rewrite) -> Change:
+    def fix(self, node: Object, found: bool, walk: Rewriting) -> Change:
         if _is_object_in_effect(node, walk):
             return Change(NARROWER, 'Set `"type": "object"`.', {"type": "object"} | node | {"type": "object"})
         return wrap(node) if walk.options.reshape else self.stuck()
@@ -88,14 +84,13 @@ class RootUnion(KeywordCheck):
         return PREREQUISITE if rewriting and site.position == "root" and must_stand_alone else None
 
     def find(self, node: Object, walk: Walk) -> Fact | None:
-        walk.read()
         fact = super().find(node, walk)
         return None if fact and fact.get("object_unions") and all(map(_is_object_branch, node["anyOf"])) else fact
 
-    def harm(self, node: Object, walk: Walk) -> tuple[Severity, str | None]:
+    def harm(self, node: Object) -> tuple[Severity, str | None]:
         return "warning" if "properties" in node else "error", "the model never sees the alternatives"
 
-    def fix(self, node: Object, found: Fact, walk: Rewrite) -> Change:
+    def fix(self, node: Object, found: Fact, walk: Rewriting) -> Change:
         if self.site.position != "root":
             return distribute(node, [], walk)
         is_object = _is_object_in_effect(node, walk)

@@ -1,18 +1,19 @@
 """`type`: missing, a list, null, or a boolean schema that has none."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
-from schemalint.checks.base import SAME, WIDER, Change, Check
-from schemalint.checks.json_text import as_json_text
+from schemalint.checks.as_text import as_json_text
+from schemalint.checks.base import Check
+from schemalint.checks.hints import say
 from schemalint.checks.unions import splice_nested_unions
-from schemalint.findings import Fault
+from schemalint.checks.walk import MUST_INLINE, SAME, WIDER, Change, Rewriting, Walk
+from schemalint.findings import Fault, Path
+from schemalint.schema.document import Document
 from schemalint.schema.keywords import (
     BY_TYPE,
     CONSTRAINTS,
     TYPE_SPECIFIC,
+    as_type,
     choices,
     declared_types,
     types_of,
@@ -20,10 +21,6 @@ from schemalint.schema.keywords import (
 from schemalint.schema.values import Object, copy, has_type
 from schemalint.targets.facts import PREREQUISITE, Fact, Site
 from schemalint.targets.target import Target
-
-if TYPE_CHECKING:
-    from schemalint.engine.rewrite import Rewrite
-    from schemalint.engine.walk import Walk
 
 
 def split_by_type(node: Object, groups: list[list[str]], target: Target) -> Object:
@@ -34,7 +31,7 @@ def split_by_type(node: Object, groups: list[list[str]], target: Target) -> Obje
     for types in groups:
         own = frozenset[str]().union(*(BY_TYPE[name] for name in types))
         branch = {k: v for k, v in node.items() if k not in wording and (k in own or k not in TYPE_SPECIFIC)}
-        branch["type"] = types[0] if len(types) == 1 else types
+        branch["type"] = as_type(types)
         if not {"string", "number", "integer"} & {*types}:
             branch.pop("format", None)
         if values is not None:
@@ -60,6 +57,7 @@ class TypeList(Check):
     """
 
     name = "type-list"
+    has_safe_fix = True
 
     @classmethod
     def watches(cls, site: Site) -> bool:
@@ -74,11 +72,11 @@ class TypeList(Check):
         may_be_reshaped = target.is_rigid and bool({"object", "array"} & {*site.types})
         return PREREQUISITE if splitting_helps or may_be_reshaped else None
 
-    def describe(self, node: Object, found: bool, walk: Walk) -> Iterable[Fault]:
+    def describe(self, node: Object, found: bool, document: Document) -> Iterable[Fault]:
         beside = [f"`{keyword}`" for keyword in self.fact.get("beside", ()) if keyword in node]
-        return self.fault("type", f"`type` is a list{' beside ' + ', '.join(beside) if beside else ''}.")
+        yield self.fault("type", f"`type` is a list{' beside ' + ', '.join(beside) if beside else ''}.")
 
-    def fix(self, node: Object, found: bool, walk: Rewrite) -> Change:
+    def fix(self, node: Object, found: bool, walk: Rewriting) -> Change:
         groups = [[name] for name in self.site.types if name != "integer" or "number" not in self.site.types]
         return Change(SAME, "Split by type.", split_by_type(node, groups, self.target))
 
@@ -96,19 +94,18 @@ class MissingType(Check):
     def watches(cls, site: Site) -> bool:
         return site.kind == "untyped" and site.position in ("property", "item", "branch", "definition")
 
-    def describe(self, node: Object, found: bool, walk: Walk) -> Iterable[Fault]:
-        return self.fault("type", "This schema has no `type`.", ())
+    def describe(self, node: Object, found: bool, document: Document) -> Iterable[Fault]:
+        yield self.fault("type", "This schema has no `type`.", ())
 
-    def fix(self, node: Object, found: bool, walk: Rewrite) -> Change:
+    def fix(self, node: Object, found: bool, walk: Rewriting) -> Change:
         if (values := choices(node)) is not None:
             types = types_of(values)
-            typed = {"type": types[0] if len(types) == 1 else types} | node
+            typed = {"type": as_type(types)} | node
             return Change(SAME, "Added the type of its values.", typed if values else False)
         if not walk.options.reshape:
             return self.stuck()
         for keyword, name in (("properties", "object"), ("items", "array")):
             if node.get(keyword):
-                walk.read()
                 typed = split_by_type(node, [[name]], self.target)
                 wording = {k: typed.pop(k) for k in list(typed) if k not in CONSTRAINTS}
                 others = {"not": {"type": name}, "description": f"Rarely needed: anything but an {name}."}
@@ -118,32 +115,6 @@ class MissingType(Check):
         return as_json_text(node, walk)
 
 
-class BooleanSchema(Check):
-    """The target does not take `true` or `false` as a schema.
-
-    `transform` writes `{}` for `true`. It removes a property or a branch that is `false`, and ends
-    an array where its items are.
-    """
-
-    name = "boolean-schema"
-
-    @classmethod
-    def watches(cls, site: Site) -> bool:
-        return site.kind in ("true", "false")
-
-    @classmethod
-    def fallback(cls, target: Target, site: Site, rewriting: bool) -> Fact | None:
-        return PREREQUISITE if rewriting and target.is_rigid and site.position == "property" else None
-
-    def describe(self, node: Object, found: bool, walk: Walk) -> Iterable[Fault]:
-        return self.fault(None, f"This schema is the boolean `{self.site.kind}`.")
-
-    def fix(self, node: Object, found: bool, walk: Rewrite) -> Change:
-        if self.site.kind == "true":
-            return Change(SAME, "Rewritten as `{}`.", {})
-        return Change(SAME, "Removed, with what it describes.")
-
-
 class NullType(Check):
     """The target has no null type; it spells null as `nullable`.
 
@@ -151,20 +122,20 @@ class NullType(Check):
     """
 
     name = "null-type"
-    is_late = True
+    runs = "late"
 
     @classmethod
     def watches(cls, site: Site) -> bool:
         return site.has("anyOf") or (site.kind == "null" and site.position != "branch")
 
-    def find(self, node: Object, walk: Walk) -> bool:
-        return "null" in declared_types(node) or any(map(_is_null, node.get("anyOf", ())))
+    def find(self, node: Object, walk: Walk) -> Path | None:
+        nulls = [("anyOf", index, "type") for index, branch in enumerate(node.get("anyOf", ())) if _is_null(branch)]
+        return nulls[0] if nulls else ("type",) if "null" in declared_types(node) else None
 
-    def describe(self, node: Object, found: bool, walk: Walk) -> Iterable[Fault]:
-        nulls = [("anyOf", index) for index, branch in enumerate(node.get("anyOf", ())) if _is_null(branch)]
-        return self.fault("type", "The type is null.", (*(nulls[0] if nulls else ()), "type"))
+    def describe(self, node: Object, found: Path, document: Document) -> Iterable[Fault]:
+        yield self.fault("type", "The type is null.", found)
 
-    def fix(self, node: Object, found: bool, walk: Rewrite) -> Change:
+    def fix(self, node: Object, found: Path, walk: Rewriting) -> Change:
         if not self.target.spells_nullable:
             return self.stuck()
         if "anyOf" in node:
@@ -172,11 +143,15 @@ class NullType(Check):
         others = [branch for branch in node.pop("anyOf", ()) if not _is_null(branch)]
         if not others:
             node.update(type="string", nullable=True, maxLength=0)
-            walk.say(node, "always null")
+            say(node, "always null", walk)
             return Change(WIDER, "Rewritten as a nullable string; `restore` takes only null.")
         typed = next((branch for branch in others if "type" in branch), None)
         if typed is None and "$ref" in others[0]:
-            typed = others[0] = copy(walk.finished_definition(others[0].pop("$ref"))) | others[0]
+            reference = others[0].pop("$ref")
+            definition = walk.finished[reference]
+            if reference in walk.document.recursive or not isinstance(definition, dict) or "type" not in definition:
+                return Change(MUST_INLINE, "")
+            typed = others[0] = copy(definition) | others[0]
         (typed or others[0])["nullable"] = True
         node.update(others[0] if len(others) == 1 else {"anyOf": others})
         return Change(SAME, "Rewritten as `nullable`.")

@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from schemalint.apis.formats import ENVELOPES
 from schemalint.cli import output
 from schemalint.cli.findings import check_source
 from schemalint.cli.inputs import Inputs, input_options
@@ -14,7 +15,6 @@ from schemalint.errors import InvalidInput, LimitExceeded, UnknownModel
 from schemalint.findings import RANK
 from schemalint.reports.run import Run, counted
 from schemalint.sources.base import Unreadable
-from schemalint.tools.envelopes import ENVELOPES
 
 
 @click.command()
@@ -109,10 +109,12 @@ def _print(run: Run, style: str, notes: bool, inputs: Inputs, stream: Any) -> No
     else:
         from schemalint.reports import check_text
 
-        output.say(check_text.render(run, notes, _next_step(run), output.width(), output.painter(stream)), stream)
+        output.say(
+            check_text.render(run, notes, _next_step(run, inputs), output.width(), output.painter(stream)), stream
+        )
 
 
-def _next_step(run: Run) -> str | None:
+def _next_step(run: Run, inputs: Inputs) -> str | None:
     worst = max(run.findings, key=lambda finding: RANK[finding.severity], default=None)
     if worst is None or worst.severity == "note":
         return None
@@ -128,5 +130,5 @@ def _next_step(run: Run) -> str | None:
         return f"schemalint explain {worst.rule}"
     model = next(iter(run.targets[worst.target]), worst.target)
     path = "-" if source.name == "<stdin>" else source.name
-    needs_reshaping = worst.outcome == "rejected" and "strict" in worst.target
-    return shlex.join(["schemalint", "transform", path, "-m", model, *["--reshape"] * needs_reshaping])
+    needs_reshaping = worst.outcome == "rejected" and inputs.config.catalog.resolve(worst.target.split("+")).is_strict
+    return shlex.join(["schemalint", "transform", path, "-m", model, *(["--reshape"] if needs_reshaping else [])])

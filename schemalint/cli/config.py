@@ -89,7 +89,7 @@ class Config:
         for severity in (table.get("fail-on", "error"), *table.get("severity", {}).values()):
             self._require_known("severity", severity, RANK)
         for rule in rules:
-            from schemalint.rulebook import RULES
+            from schemalint.checks.registry import RULES
 
             self._require_known("rule", rule, RULES)
 

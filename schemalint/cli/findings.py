@@ -5,13 +5,14 @@ from __future__ import annotations
 import marshal
 from collections.abc import Iterator
 
+from schemalint.checks.malformed import DuplicateKey, NotChecked
 from schemalint.cli.inputs import Found, Inputs
 from schemalint.errors import LimitExceeded, UnknownModel
 from schemalint.findings import Fault, Finding, Severity
 from schemalint.reports.run import Run
+from schemalint.requests.check import check_set
 from schemalint.schema.pointers import to_pointer
 from schemalint.sources.base import Unreadable
-from schemalint.tools.checking import check_set
 
 
 def check_source(source: list[Found], inputs: Inputs, run: Run, endpoint: str | None, locates_notes: bool) -> None:
@@ -26,7 +27,9 @@ def check_source(source: list[Found], inputs: Inputs, run: Run, endpoint: str | 
         inputs.unreadable.append(Unreadable(name, str(error)))
         return
     for key, line, column in source[0].source.repeated_keys:
-        fault = Fault("duplicate-key", "warning", "malformed", None, f"The duplicate key {key} repeats the same value.")
+        fault = Fault(
+            DuplicateKey.name, "warning", "malformed", None, f"The duplicate key {key} repeats the same value."
+        )
         for target in run.targets:
             findings[line, column, target] = fault.found(target, None, "")._replace(file=name, line=line, column=column)
     run.sources[name] = source[0].source
@@ -43,7 +46,7 @@ def without_repeats(source: list[Found], run: Run) -> Iterator[Found]:
     for found in source:
         for tool in found.tools.tools:
             if len(source) > 1:
-                key = marshal.dumps((found.tools.model, tool.envelope, str(tool.name), tool.entry or tool.schema), 0)
+                key = marshal.dumps((found.tools.model, tool.api.name, str(tool.name), tool.entry or tool.schema), 0)
                 if first.setdefault(key, found.document) != found.document:
                     found.tools.repeats.add(tool)
                     place = (found.source.name, tool.label)
@@ -81,5 +84,5 @@ def _findings_in(
             message = "This part is computed, so it was not checked. --import checks the finished tool."
             severity: Severity = "note" if hole[-1] in ("description", "title") else "warning"
             for target in targets:
-                finding = Finding("not-checked", severity, target.name, tool.label, "", None, message, "ignored")
+                finding = Finding(NotChecked.name, severity, target.name, tool.label, "", None, message, "ignored")
                 yield found.located(finding, hole)._replace(pointer=to_pointer(inside))

@@ -5,11 +5,14 @@ from __future__ import annotations
 import os
 import sys
 
+from schemalint.apis.base import Tool
+from schemalint.apis.discovery import schema_set, search
 from schemalint.cli import output
 from schemalint.cli.inputs import Found, Inputs
 from schemalint.engine import safe_fixes
 from schemalint.findings import Finding, Path
 from schemalint.reports.run import counted, printable
+from schemalint.schema.document import parse
 from schemalint.schema.pointers import reach, to_pointer
 from schemalint.schema.values import Json, identity, show
 from schemalint.sources import files
@@ -17,8 +20,6 @@ from schemalint.sources.base import Unreadable
 from schemalint.sources.json_edits import edited
 from schemalint.sources.json_text import JsonSource
 from schemalint.targets.target import Target
-from schemalint.tools.envelopes import Tool
-from schemalint.tools.finding import schema_set, search
 
 
 def _fixable(source: list[Found], inputs: Inputs) -> list[tuple[Found, Tool, list[Target]]]:
@@ -65,7 +66,7 @@ def with_replacements(findings: list[Finding], source: list[Found], inputs: Inpu
     """For a source that cannot be edited, each finding that has a safe fix says what to write."""
     advice: dict[tuple[str | None, str, str], str] = {}
     for _, tool, targets in _fixable(source, inputs):
-        for path, (rule, new, _) in safe_fixes.replacements(tool.schema, targets).items():
+        for path, (rule, new, _) in safe_fixes.replacements(parse(tool.schema), targets).items():
             old = reach(tool.schema, path)[1]
             gone = [f"`{keyword}`" for keyword in old if keyword not in new or new[keyword] != old[keyword]]
             written = show({keyword: value for keyword, value in new.items() if old.get(keyword, old) != value}, 400)

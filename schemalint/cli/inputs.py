@@ -12,6 +12,11 @@ from typing import Any, NamedTuple, TypeVar
 
 import click
 
+from schemalint.apis.base import Tool
+from schemalint.apis.discovery import is_schema, schema_set, search
+from schemalint.apis.formats import SCHEMA_FIELDS, TELLTALES, WRAPPERS
+from schemalint.apis.toolset import ToolSet
+from schemalint.checks.strictness import variant_for
 from schemalint.cli import config
 from schemalint.cli.output import complain, progress, say
 from schemalint.errors import InvalidInput, LimitExceeded, UnknownModel
@@ -24,20 +29,9 @@ from schemalint.sources import files
 from schemalint.sources.base import MAX_FILE_BYTES, Source, Unreadable
 from schemalint.targets.catalog import DEFAULT_MODELS
 from schemalint.targets.target import Target
-from schemalint.tools import rules
-from schemalint.tools.envelopes import Tool
-from schemalint.tools.finding import ToolSet, is_schema, schema_set, search
 
 Command = TypeVar("Command", bound=Callable[..., Any])
-_TOOL_KEYS = r"input_?[sS]chema|parameters_?[jJ]son|function_?[dD]eclarations|toolSpec"
-_MAY_HOLD_TOOLS = rf"{_TOOL_KEYS}|parameters|function"
-_HAS_TOOL_KEYS = "|".join(
-    [
-        _TOOL_KEYS,
-        r"""type['"]?\s*:\s*['"]?function\b""",
-        r"""\bfunctions?['"]?\s*:[\s\S]{0,2000}?\bparameters['"]?\s*:""",
-    ]
-)
+_MAY_HOLD_TOOLS = "|".join(sorted(SCHEMA_FIELDS | WRAPPERS))
 
 config_option = click.option("--config", "config_path", metavar="FILE", help="Use this configuration file.")
 _OPTIONS = (
@@ -78,7 +72,7 @@ class Found(NamedTuple):
         return (*start, *to_steps(finding.pointer))
 
     def variant(self, tool: Tool, target: Target) -> Target:
-        return rules.target_for(tool, target, None, self.tools.request)
+        return variant_for(tool, target, self.tools.request)
 
     def whole_tools(self) -> Iterator[Tool]:
         """For the commands that need all of a schema. Each tool that is passed over is named."""
@@ -208,7 +202,7 @@ class Inputs:
         try:
             return _tools_in(files.parse(name, data), takes_schemas=counts, needs_tools=is_named)
         except Unreadable:
-            if counts or re.search(_HAS_TOOL_KEYS, text):
+            if counts or re.search(TELLTALES, text):
                 raise
             return []
 

@@ -12,8 +12,8 @@ from schemalint.cli.documents import one_target, refuse_computed_parts, rendered
 from schemalint.cli.inputs import Inputs, input_options
 from schemalint.errors import InvalidInput
 from schemalint.reports.run import counted
+from schemalint.requests.check import check_set, preview_sets
 from schemalint.schema.values import Json
-from schemalint.tools.checking import check_set, preview_sets
 
 
 @click.command()

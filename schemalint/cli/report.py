@@ -10,25 +10,23 @@ from typing import Any
 
 import click
 
-from schemalint.checks.limits import compact_size
+from schemalint.apis.base import Tool
+from schemalint.apis.toolset import ToolSet
 from schemalint.cli import output
 from schemalint.cli.findings import without_repeats
 from schemalint.cli.inputs import Found, Inputs, input_options
 from schemalint.cli.verify import keep_hypothesis_out_of_the_project, verify_tool
-from schemalint.engine.lint import Subject
-from schemalint.engine.options import DEFAULTS, Options
 from schemalint.errors import LimitExceeded, UnknownModel
 from schemalint.findings import Finding
+from schemalint.options import DEFAULTS, Options
 from schemalint.reports import html, markdown, matrix_json, matrix_text
 from schemalint.reports.matrix import Cell, Column, Matrix, Row
 from schemalint.reports.run import Run, printable
+from schemalint.requests.check import check_set, view_of_tool
+from schemalint.requests.outgoing import Located, Outgoing, Settings
+from schemalint.schema.values import compact_size
 from schemalint.sources.base import Unreadable
 from schemalint.targets.target import Target
-from schemalint.tools.checking import Located, check_set
-from schemalint.tools.envelopes import Tool
-from schemalint.tools.finding import ToolSet
-from schemalint.tools.prepared import located_changes
-from schemalint.tools.preparing import Preparation, Settings
 
 _SUFFIXES = {"text": ".txt", "markdown": ".md", "html": ".html", "json": ".json"}
 
@@ -96,25 +94,23 @@ def _matrix(inputs: Inputs, options: Options, examples: bool) -> Matrix:
 
 def _cell(found: Found, tool: Tool, target: Target, inputs: Inputs, options: Options, examples: bool) -> Cell:
     """Each tool on its own. The rules on a whole request are for `check`."""
-    alone = ToolSet(found.tools.path)
-    alone.tools.append(tool)
-    options = options._replace(files=found.neighbours)
+    alone, files = ToolSet(found.tools.path, tools=[tool]), found.neighbours
     variant = found.variant(tool, target)
 
     def shown(findings: Iterable[Located]) -> list[Finding]:
         located = (found.located(finding, start) for finding, start in findings)
         return [adjusted for finding in located if (adjusted := inputs.config.applied_to(finding))]
 
-    preparation = Preparation(alone, variant, Settings(options))
-    result = preparation.ready[0].result if preparation.ready else None
+    outgoing = Outgoing(alone, variant, Settings(options, files=files))
+    result = outgoing.ready[0].result if outgoing.ready else None
     size = compact_size(tool.schema)
     return Cell(
-        shown(check_set(alone, [variant], None, options.files)),
-        shown(located_changes(preparation)),
-        None if tool.schema is None else Subject(tool.schema, tool.is_protobuf, options.files).preview(variant),
+        shown(check_set(alone, [variant], None, files)),
+        shown(outgoing.changes()),
+        None if tool.schema is None else view_of_tool(tool, variant, files),
         result.schema if result else None,
-        bool(result and (result.reshaped or preparation.renamed)),
+        bool(result and (result.reshaped or outgoing.ready[0].name != tool.name)),
         size,
         compact_size(result.schema) if result else size,
-        verify_tool(tool, variant, options) if examples and result else None,
+        verify_tool(tool, variant, options, files) if examples and result else None,
     )

@@ -10,21 +10,20 @@ from typing import Any
 
 import click
 
+from schemalint.apis.base import BARE
+from schemalint.apis.formats import ENVELOPES
 from schemalint.cli import output
 from schemalint.cli.documents import one_target, refuse_computed_parts, rendered
 from schemalint.cli.inputs import Found, Inputs, input_options
-from schemalint.engine.options import DEFAULTS
 from schemalint.errors import InvalidInput, InvalidSchema
 from schemalint.findings import Finding
+from schemalint.options import DEFAULTS
 from schemalint.reports.check_text import place_of, wrapped
 from schemalint.reports.run import counted, printable
+from schemalint.requests.editing import assembled
+from schemalint.requests.outgoing import Outgoing, Settings
 from schemalint.schema.values import Json
 from schemalint.sources.files import read_bytes
-from schemalint.tools.assembling import apply_request_rules, assemble
-from schemalint.tools.editing import Editor
-from schemalint.tools.envelopes import ENVELOPES
-from schemalint.tools.prepared import located_changes
-from schemalint.tools.preparing import Preparation, Settings
 
 _LISTED = 10
 
@@ -62,7 +61,7 @@ def transform(
         output.refuse_own_input(destination, inputs.names)
     job = _Job()
     for found in source:
-        job.add(found, inputs, Settings(options._replace(files=found.neighbours), strict or None, to))
+        job.add(found, inputs, Settings(options, strict or None, to, files=found.neighbours))
     if job.fatal:
         raise InvalidSchema("\n".join(f"{place_of(f)}: {printable(str(f).partition(' ')[2])}" for f in job.fatal))
     text = rendered(source, job.documents)
@@ -74,7 +73,7 @@ def transform(
         output.deliver(text, destination, inputs.names)
     if diff:
         output.show_diff(source[0].source.name, rendered(source, {}), text)
-    lines = [(printable(line.lstrip()), "  " * line.startswith(" ")) for line in job.account(verbose)]
+    lines = [(printable(line.lstrip()), "  " if line.startswith(" ") else "") for line in job.account(verbose)]
     output.say((each for text, indent in lines for each in wrapped(text, output.width(), indent)), sys.stderr)
     sys.exit(any(change.severity == "error" for change in job.changes))
 
@@ -87,32 +86,33 @@ class _Job:
         self._reshaped: dict[str, dict[str, None]] = {}
         self._targets: dict[str, None] = {}
         self._tools = 0
+        self._needs_reshaping = False
 
     def add(self, found: Found, inputs: Inputs, settings: Settings) -> None:
         tools = found.tools
         if settings.to and tools.request is not None:
             raise InvalidInput("--to converts a list of tools, never a whole request.")
-        if settings.to and tools.tools[0].envelope == "schema":
+        if settings.to and tools.tools[0].api is BARE:
             raise InvalidInput("--to needs tools, and this is a bare schema, which has no name.")
-        preparation = Preparation(tools, one_target(found, inputs), settings)
-        self.fatal += [found.located(finding, tools.path) for finding in apply_request_rules(preparation)]
-        changes = [found.located(*each) for each in located_changes(preparation)]
-        if preparation.unusable or self.fatal:
-            self.fatal += changes[len(changes) - sum(len(findings) for _, findings in preparation.unusable) :]
+        outgoing = Outgoing(tools, one_target(found, inputs), settings)
+        self.fatal += [found.located(finding, tools.path) for finding in outgoing.fatal]
+        self.fatal += [found.located(*each) for each in outgoing.refusals()]
+        if self.fatal:
             return
-        self.changes += changes
-        self._tools += len(preparation.ready)
-        for ready in preparation.ready:
+        self.changes += [found.located(*each) for each in outgoing.changes()]
+        self._tools += len(outgoing.ready)
+        self._needs_reshaping |= outgoing.needs_reshaping
+        for ready in outgoing.ready:
             self._targets[ready.target.name] = None
-            if parameters := ["its name"] * (ready.name != ready.tool.name) + ready.result.reshaped_parameters:
+            renaming = ["its name"] if ready.name != ready.tool.name else []
+            if parameters := renaming + ready.result.reshaped_parameters:
                 self._reshaped.setdefault(ready.tool.label or "the schema", {}).update(dict.fromkeys(parameters))
         if tools.tools and not tools.tools[0].path:
-            entry = preparation.ready[0].entry
-            self.documents[found.document] = {"functionDeclarations": [entry]} if settings.to == "gemini" else entry
+            entries = [outgoing.ready[0].entry]
+            self.documents[found.document] = (outgoing.api.gathered(entries, bool) if settings.to else entries)[0]
         else:
-            editor = Editor(self.documents.get(found.document, found.source.documents[found.document]))
-            assemble(preparation, editor)
-            self.documents[found.document] = editor.result
+            document = self.documents.get(found.document, found.source.documents[found.document])
+            self.documents[found.document] = assembled(outgoing, document)[0]
 
     def account(self, verbose: bool) -> Iterator[str]:
         changes = list({change[:10]: change for change in reversed(self.changes)}.values())[::-1]
@@ -128,7 +128,7 @@ class _Job:
         nouns = {"note": "harmless change", "warning": "warning", "error": "remaining error"}
         parts = [counted(counts[severity], noun) for severity, noun in nouns.items() if counts[severity]]
         outcome = ", ".join(parts) or "nothing to change"
-        more = " -v lists them all." * (len(shown) < len(changes))
+        more = " -v lists them all." if len(shown) < len(changes) else ""
         yield f"Transformed {counted(self._tools, 'tool')} for {', '.join(self._targets)}: {outcome}.{more}"
-        if any("reshaping" in (change.remedy or "") for change in changes):
+        if self._needs_reshaping:
             yield "--reshape mends the rest, if your code passes each call through schemalint's restore."

@@ -12,16 +12,18 @@ from typing import Any
 
 import click
 
+from schemalint.apis.base import Tool
 from schemalint.cli import output
 from schemalint.cli.findings import without_repeats
 from schemalint.cli.inputs import Inputs, input_options
-from schemalint.engine.options import DEFAULTS, Options
 from schemalint.errors import InvalidSchema, LimitExceeded
+from schemalint.options import DEFAULTS, Options
 from schemalint.reports import examples
 from schemalint.reports.check_text import wrapped
 from schemalint.reports.run import Run, printable
+from schemalint.requests.outgoing import NO_PARAMETERS
+from schemalint.schema.references import Files
 from schemalint.targets.target import Target
-from schemalint.tools.envelopes import Tool
 from schemalint.verifying.verification import Verification, verify_for
 
 _ROLES = {"passed": "fine", "failed": "error", "not verified": "warning"}
@@ -51,7 +53,7 @@ def verify(style: str, seed: int, calls: int, seconds: float, **given: Any) -> N
             (
                 found.source.name,
                 tool.label,
-                verify_tool(tool, target, DEFAULTS._replace(files=found.neighbours), seed, calls, seconds),
+                verify_tool(tool, target, DEFAULTS, found.neighbours, seed, calls, seconds),
             )
             for found, tool, target in output.progress(jobs, "checks")
         ]
@@ -65,11 +67,17 @@ def verify(style: str, seed: int, calls: int, seconds: float, **given: Any) -> N
 
 
 def verify_tool(
-    tool: Tool, target: Target, options: Options, seed: int = 0, calls: int = 20, seconds: float = 5
+    tool: Tool,
+    target: Target,
+    options: Options,
+    files: Files | None,
+    seed: int = 0,
+    calls: int = 20,
+    seconds: float = 5,
 ) -> Verification:
-    schema = {"type": "object", "properties": {}} if tool.schema is None else tool.schema
+    schema = NO_PARAMETERS if tool.schema is None else tool.schema
     try:
-        return verify_for(target, schema, options._replace(protobuf=tool.is_protobuf), seed, calls, seconds)
+        return verify_for(target, schema, options, seed, calls, seconds, tool.is_protobuf, files)
     except (InvalidSchema, LimitExceeded):
         return Verification(target.name, 0, None, None, [], is_rejected=False)
 

@@ -1,257 +1,289 @@
-"""One pass of the rewrites over a schema: each node is mended, then its subschemas, then it is finished."""
+"""The one pass that gives the schema, the log and the codec.
 
-from __future__ import annotations
+Each node is mended, then its subschemas are, then it is finished. A fix that restructures a node
+hands back a new one to go on with, so each fix handles one level and they compose.
+"""
 
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
 
-from schemalint.checks.base import ALTERED, SAME, WIDER, Change, Check
-from schemalint.checks.keyword import REMOVED
-from schemalint.checks.limits import Headroom
-from schemalint.engine import children, cutting, inlining
-from schemalint.engine.codecs import Codec, chain
-from schemalint.engine.definitions import KeptDefinitions, MustInline
-from schemalint.engine.lint import Lint
-from schemalint.engine.options import Options
-from schemalint.engine.plans import Plans
-from schemalint.engine.walk import Overflow, Unread, Walk
-from schemalint.findings import Fault, Path, Severity
-from schemalint.schema import prose
+from schemalint.checks import booleans, cuts
+from schemalint.checks.base import Check
+from schemalint.checks.dependents import DependentKeyword
+from schemalint.checks.hints import REMOVED
+from schemalint.checks.lookalikes import LookalikeBranch
+from schemalint.checks.walk import ALTERED, CONSULTED, SAME, Change, Report
+from schemalint.codecs.base import Codec, Members, Referenced, chain
+from schemalint.codecs.unions import Branch, Union
+from schemalint.engine.log import GIVEN, Entry, Trail
+from schemalint.engine.plans import Plan, Plans
+from schemalint.options import Options
 from schemalint.schema.document import Document
-from schemalint.schema.keywords import HOLDS_SCHEMAS, subschemas
-from schemalint.schema.node import Node, placed, placed_like
-from schemalint.schema.overlap import Overlap
-from schemalint.schema.values import MAX_NODES, Json, Object, Schema, copy
-from schemalint.targets.facts import Position, Site
+from schemalint.schema.keywords import HOLDS_SCHEMAS, map_subschemas
+from schemalint.schema.merging import Definitions
+from schemalint.schema.places import derived
+from schemalint.schema.values import MAX_DEPTH, MAX_NODES, Json, Object, Schema, copy
+from schemalint.targets.facts import Site
 from schemalint.targets.target import Target
 
-Entry = tuple[Fault, str]
-"""A fault, with its whole path in `steps`, and the remedy."""
-_ROOT = placed({}, ())
-_NO_DEFINITIONS: dict[str, Schema] = {}
+Visited = tuple[Any, Codec | None]
+"""A finished schema that shares nothing with the document, and the codec for its values."""
+_NOWHERE = Site("root", "untyped", (), ())
 
 
-class Rewrite(Walk):
-    __slots__ = (
-        "deepest",
-        "depth",
-        "effects",
-        "enum_values",
-        "horizon",
-        "inlined",
-        "kept",
-        "log",
-        "longest_enum",
-        "object_depth",
-        "options",
-        "place",
-        "room",
-        "site",
-        "written",
-        "written_out",
-    )
-    site: Site
-    """Where the check that is running was planned."""
-    written: Object
-    """The node that a late check is finishing, as it was before its subschemas were rewritten."""
-    # The rest is set only in a walk that has the whole document.
-    kept: KeptDefinitions
-    inlined: tuple[str, ...]
-    written_out: dict[tuple[str, Plans], inlining.WrittenOut]
-    object_depth: int
-    horizon: int
+class Bounds(NamedTuple):
+    inlines: bool
+    horizon: int = MAX_DEPTH
     """Objects and references nested deeper than this are cut."""
-    longest_enum: int
-    place: Node
-    """The nearest node that knows where it was written."""
+    longest_enum: int = MAX_NODES
 
-    def __init__(self, target: Target, options: Options) -> None:
+
+class Rewritten(NamedTuple):
+    schema: Any
+    codec: Codec | None
+    effects: int
+    log: list[Entry]
+
+
+class Kept(NamedTuple):
+    """The definitions that stay definitions, as far as they are rewritten."""
+
+    schemas: dict[str, Schema]
+    codecs: dict[str, Codec | None]
+    effects: dict[str, int]
+
+
+class Rewrite:
+    """Once `room` is used up the walk only unwinds, and its result is worthless."""
+
+    def __init__(self, document: Document, target: Target, options: Options, bounds: Bounds, kept: Kept) -> None:
+        self.document = document
         self.target = target
         self.options = options
-        self.document = None
-        self.log: list[Entry] | None = None
-        self.effects = self.enum_values = self.depth = 0
-        self.deepest = 1
-        self.room = MAX_NODES
-
-    def give(self, document: Document, inlines: bool, horizon: int, longest_enum: int) -> None:
-        self.document, self.kept, self.place = document, KeptDefinitions(document), _ROOT
-        self.inlines, self.horizon, self.longest_enum = inlines, horizon, longest_enum
-        self.inlined, self.object_depth = (), 0
-        self.written_out = {}
-
-    def visit(self, node: Json, plans: Plans) -> tuple[Any, Codec | None]:
-        """The rewritten node, sharing nothing with the input, and the codec for its values."""
-        if type(node) is not dict:
-            return self._visit_special(node, plans)
-        try:
-            plan = plans.compiled[tuple(node)][node.get("type")]
-        except (KeyError, TypeError):
-            plan = plans.compile(node)
-        for keyword in plan.texts:
-            if type(node[keyword]) is not str:
-                raise Unread
-        out = node.copy()
-        if plan.is_plain:
-            return out, None
-
-        if self.document is None:
-            for keyword, usual, fits in plan.shapes:
-                if type(node[keyword]) is not usual and not fits(node[keyword]):
-                    raise Unread
-        elif self.log is not None:
-            for check in plan.discarding_checks:
-                self.record(check.describe(node, check.fact, self), REMOVED)
-        if plan.discards:
-            self.effects |= SAME
-            for keyword in plan.discards:
-                del out[keyword]
-            if plan.only_discards:
-                return out, None
-
-        for check in plan.checks:
-            if found := check.find(out, self):
-                self.site = plan.site
-                change = check.fix(out, found, self) if self.log is None else self._logged_fix(check, out, found)
-                self.effects |= change.effect
-                if change.node is not None:
-                    return self.revisit(change, plans)
-        if plan.has_required and "required" in out:
-            out["required"] = out["required"].copy()
-        if plan.data:
-            for keyword in plan.data:
-                if keyword in out:
-                    out[keyword] = copy(out[keyword])
-            if "enum" in out:
-                self.enum_values += len(out["enum"])
-                if self.document and len(out["enum"]) > self.longest_enum:
-                    self.site = plan.site
-                    return self.revisit(cutting.without_enum(self, out), plans)
-        codec = None
-        if plan.children:
-            result, codec = children.rewrite(self, out, node, plan)
-            if result is not out:
-                return self.revisit(result, plans) if result else (False, None)
-        if plan.late_checks:
-            self.site, self.written = plan.site, node
-            for check in plan.late_checks:
-                if found := check.find(out, self):
-                    change = check.fix(out, found, self) if self.log is None else self._logged_fix(check, out, found)
-                    self.effects |= change.effect
-                    codec = chain(codec, change.codec) if codec else change.codec
-        return out, codec
-
-    def _logged_fix(self, check: Check, node: Object, found: object) -> Change:
-        faults = list(check.describe(node, found, self))
-        change = check.fix(node, found, self)
-        self.record(faults, change)
-        return change
-
-    def is_beyond(self, headroom: Headroom, snapshot: bytes) -> bool:
-        size, members, depth = headroom
-        return len(snapshot) > size or MAX_NODES - self.room + self.enum_values > members or self.deepest > depth
-
-    def revisit(self, change: Change, plans: Plans) -> tuple[Any, Codec | None]:
-        self.room -= 1
-        if self.room < 0:
-            raise Overflow
-        is_inlined = change.followed and isinstance(change.node, dict)
-        out, codec = inlining.visit(self, change, plans) if is_inlined else self.visit(change.node, plans)
-        return out, chain(change.codec, codec)
-
-    def _visit_special(self, node: Json, plans: Plans) -> tuple[Any, Codec | None]:
-        if type(node) is Node:
-            outer, self.place = self.place, node
-            result = self.visit(dict(node), plans)
-            self.place = outer
-            return result
-        if type(node) is not bool:
-            raise Unread
-        for check in plans.boolean_checks[node]:
-            self.read()
-            self.site = check.site
-            change = self._logged_fix(check, {}, True)
-            if change.node is not None:
-                return self.visit(change.node, plans)
-        return node, None
-
-    def record(self, faults: Iterable[Fault], change: Change) -> None:
-        """Log what was done. The severity is that of what is still wrong afterwards."""
-        self.effects |= change.effect
-        if self.log is None:
-            return
-        for fault in faults:
-            severity: Severity = "note"
-            if not change.effect & (SAME | ALTERED):
-                severity = fault.severity
-            elif change.effect & WIDER and (fault.severity != "note" or fault.outcome == "rewritten"):
-                severity = "warning"
-            self.log.append((fault._replace(severity=severity, steps=self.place.where(fault.steps)), change.remedy))
-
-    def report(self, rule: str, keyword: str | None, problem: str, change: Change, steps: Path = ()) -> None:
-        """Log a change that no check asked for."""
-        self.record([Fault(rule, "warning", "rewritten", keyword, problem, steps)], change)
-
-    # What follows serves the checks' rewrites.
+        self.inlines = bounds.inlines
+        self.site = _NOWHERE
+        self.source: Object = {}
+        self.log: list[Entry] = []
+        self.effects = 0
+        self.room = 6 * document.reader.size + 3 * options.max_nodes
+        self.deepest = 0
+        self.revisits = 0
+        self._bounds = bounds
+        self._kept = kept
+        self._written_out: dict[tuple[str, Plans], tuple[Rewritten, int, int]] = {}
 
     @property
-    def position(self) -> Position:
-        return self.site.position
+    def finished(self) -> Definitions:
+        return self._kept.schemas
 
-    def read_below(self, node: Object) -> None:
-        """For a rewrite that looks into subschemas, which the walk has not vouched for yet."""
-        if self.document is None:
-            for _, child in subschemas(node):
-                Lint(self.target).vouch_for(child)
+    def apart(self, node: Schema, plans: Plans, trail: Trail) -> Rewritten:
+        """Rewrite a node with a log and effects of its own."""
+        log, effects = self.log, self.effects
+        self.log, self.effects = [], 0
+        rewritten = Rewritten(*self.visit(node, plans, trail), self.effects, self.log)
+        self.log, self.effects = log, effects
+        return rewritten
 
-    def placed(self, node: Object) -> Object:
-        self.read()
-        return node if self.log is None else placed_like(node, self.place)
+    def visit(self, node: Json, plans: Plans, trail: Trail) -> Visited:
+        if type(node) is bool:
+            return self._visit_boolean(node, plans, trail)
+        plan, out = plans.of(node), node.copy()
+        if plan.is_plain:
+            return out, None
+        for discard in plan.discards:
+            del out[discard.keyword]
+            self.log.append((discard, node, discard.fact, REMOVED, trail))
+        for check in plan.checks:
+            if (found := check.find(out, self)) and (
+                change := self._fix(check, out, node, found, trail)
+            ).node is not None:
+                return self._revisit(change, node, plans, trail)
+        for keyword in plan.data:
+            if keyword in out:
+                out[keyword] = copy(out[keyword])
+                if keyword == "enum" and len(out["enum"]) > self._bounds.longest_enum:
+                    self.focus(plan.site, node)
+                    return self._revisit(self._report(cuts.cut_enum(out, self), node, trail), node, plans, trail)
+        codec = None
+        for keyword, below in plan.children:
+            if keyword not in out or (out[keyword] is False and keyword != "items"):
+                continue
+            if keyword == "properties":
+                part = self._rewrite_properties(out, node, plan, below, trail)
+            else:
+                part = self._rewrite_other(keyword, out, node, below, trail)
+            if type(part) is Change:
+                return self._revisit(part, node, plans, trail) if part.node is not False else (False, None)
+            codec = chain(codec, part) if codec else part
+        for check in plan.late_checks:
+            if found := check.find(out, self):
+                codec = chain(codec, self._fix(check, out, node, found, trail).codec)
+        return out, codec
 
-    def hint(self, node: Object, keyword: str, holder: Object | None = None) -> bool:
-        """Say in a node's description what one of its keywords, or of `holder`'s, says."""
-        if keyword not in HOLDS_SCHEMAS:
-            return self.say(node, prose.phrase(keyword, holder or node, _NO_DEFINITIONS))
-        self.read_below({keyword: (holder or node)[keyword]})
-        return self.say(node, prose.phrase(keyword, holder or node, self.definitions))
+    def focus(self, site: Site, source: Object) -> None:
+        self.site, self.source = site, source
 
-    def say(self, node: Object, phrase: str | None) -> bool:
-        if not phrase or not self.options.hints:
-            return False
-        if self.target.drops_root_description and self.site.position == "root":
-            return False
-        prose.add_hint(node, phrase)
-        return True
+    def _fix(self, check: Check, out: Object, node: Object, found: object, trail: Trail) -> Change:
+        self.site, self.source = check.site, node
+        change = check.fix(out, found, self)
+        self.effects |= change.effect
+        self.log.append((check, node, found, change, trail))
+        return change
 
-    def box(self, name: str, schema: Schema) -> Object:
-        """A finished object with one required property."""
-        wording = (
-            {"description": schema.pop("description")} if isinstance(schema, dict) and "description" in schema else {}
-        )
-        closure = {"additionalProperties": False} if self.target.closes_objects else {}
-        return {"type": "object", "properties": {name: schema}, "required": [name], **closure, **wording}
+    def _report(self, report: Report, node: Object, trail: Trail) -> Change:
+        fault, change = report
+        self.effects |= change.effect
+        self.log.append((GIVEN, node, fault, change, trail))
+        return change
 
-    def overlap_on_wire(self) -> Overlap:
-        return Overlap(self.kept.schemas if self.document else {})
+    def _report_all(self, reports: Iterable[Report], node: Object, trail: Trail) -> None:
+        for report in reports:
+            self._report(report, node, trail)
 
-    def accepts_null(self, finished: Schema) -> bool:
-        if isinstance(finished, dict) and {"type": "null"} in finished.get("anyOf", ()):
-            return True
-        return "null" in self.overlap_on_wire().types(finished)
+    def _below(self, node: Object, trail: Trail, count: int, levels: int = 0) -> Trail | None:
+        """The trail to `count` subschemas of a node; None if there is no room for them."""
+        self.room -= count
+        if trail.depth >= self.deepest:
+            self._reach(trail.depth + 1)
+        return Trail(node, trail, trail.depth + 1, trail.level + levels, trail.inlined) if self.room >= 0 else None
 
-    def null_means_absent(self, name: str) -> bool:
-        """Whether a property of the object being finished defaults to null, and nothing else tells them apart."""
-        schema = self.written["properties"][name]
-        return (
-            isinstance(schema, dict)
-            and schema.get("default", 0) is None
-            and not self.options.keep_null
-            and "minProperties" not in self.written
-            and not (self.document and name in self.document.tested_names)
-        )
+    def _reach(self, depth: int) -> None:
+        self.deepest = max(self.deepest, depth)
+        if depth > MAX_DEPTH:
+            self.room = -1
 
-    def finished_definition(self, reference: str) -> Object:
-        schema = self.kept.schemas[reference]
-        if reference in self.read().recursive or not isinstance(schema, dict) or "type" not in schema:
-            raise MustInline
-        return schema
+    def _visit_boolean(self, value: bool, plans: Plans, trail: Trail) -> Visited:
+        for check in plans.on_booleans[value]:
+            if (change := self._fix(check, {}, {}, True, trail)).node is not None:
+                return self.visit(change.node, plans, trail)
+        return value, None
+
+    def _revisit(self, change: Change, source: Object, plans: Plans, trail: Trail) -> Visited:
+        self.revisits += 1
+        self.room -= 1
+        if self.room < 0 or trail.depth > MAX_DEPTH:
+            self.room = -1
+            return {}, None
+        node, followed = change.node, change.followed
+        is_definition = bool(followed) and node is self.document.definitions[followed[0]]
+        if type(node) is dict and not is_definition:
+            node = derived(node, source)
+        if not followed or isinstance(node, bool):
+            out, codec = self.visit(node, plans, trail)
+        elif is_definition and self._bounds.horizon == MAX_DEPTH and followed[0] not in self.document.bottomless:
+            out, codec = self._write_out(followed[0], plans, trail)
+        else:
+            out, codec = self._visit_inlined(node, followed, source, plans, trail)
+        return out, chain(change.codec, codec)
+
+    # References
+
+    def _write_out(self, reference: str, plans: Plans, trail: Trail) -> Visited:
+        """A definition in which nothing can be cut comes out the same at each use."""
+        if (reference, plans) in self._written_out:
+            rewritten, cost, height = self._written_out[reference, plans]
+            self.room -= cost
+            self._reach(trail.depth + height)
+        else:
+            room, deepest, self.deepest = self.room, self.deepest, trail.depth
+            rewritten = self.apart(self.document.definitions[reference], plans, trail.inside([reference]))
+            self._written_out[reference, plans] = rewritten, room - self.room, self.deepest - trail.depth
+            self._reach(deepest)
+            self.log += rewritten.log
+        self.effects |= rewritten.effects
+        return copy(rewritten.schema) if self.room >= 0 else {}, rewritten.codec
+
+    def _visit_inlined(self, node: Json, followed: Sequence[str], source: Object, plans: Plans, trail: Trail) -> Visited:
+        """A node that references were written out into is cut if that has gone on long enough."""
+        if not HOLDS_SCHEMAS.isdisjoint(node):
+            self.focus(plans.site("untyped"), node)
+            spent = [each for each in followed if trail.inlined.count(each) >= self.options.max_unroll]
+            is_too_deep = trail.level >= self._bounds.horizon or len(trail.inlined) > 2 * self._bounds.horizon
+            if spent:
+                node = self._report(cuts.cut_cycle(node, spent[0], trail.inlined, self), source, trail).node
+            elif is_too_deep and self.site.position != "root":
+                node = self._report(cuts.cut_for_size(node, self), source, trail).node
+        return self.visit(node, plans, trail.inside(followed))
+
+    def _use_kept(self, reference: str) -> Codec | Change | None:
+        if self._kept.schemas[reference] is False:
+            return _IMPOSSIBLE
+        self.effects |= self._kept.effects.get(reference, 0)
+        return self._kept.codecs.get(reference) and Referenced(self._kept.codecs, reference)
+
+    # Subschemas. Each of these gives a codec for the node's values, or a change to go on with.
+
+    def _rewrite_properties(self, out: Object, node: Object, plan: Plan, plans: Plans, trail: Trail) -> Any:
+        if trail.level >= self._bounds.horizon and cuts.is_worth_cutting(out):
+            self.focus(plan.site, node)
+            return self._report(cuts.cut_for_size(node, self), node, trail)
+        properties = out["properties"] = out["properties"].copy()
+        if not (below := self._below(node, trail, len(properties), levels=1)):
+            return _IMPOSSIBLE
+        codecs, impossible = {}, []
+        for name, child in properties.items():
+            properties[name], codec = self.visit(child, plans, below)
+            if codec:
+                codecs[name] = codec
+            elif properties[name] is False:
+                impossible.append(name)
+        if impossible:
+            is_object_branch = plan.site.position == "branch" and plan.site.kind == "object"
+            if is_object_branch and self.target.is_rigid and {*impossible} & {*node.get("required", ())}:
+                return _IMPOSSIBLE
+            if plans.on_booleans[False]:
+                self.focus(plan.site, node)
+                rest, reports = booleans.without_properties(impossible, self)
+                self._report_all(reports, node, trail)
+                return Change(SAME, "", rest)
+        return Members(dict, codecs) if codecs else None
+
+    def _rewrite_other(self, keyword: str, out: Object, node: Object, plans: Plans, trail: Trail) -> Any:
+        if not (below := self._below(node, trail, len(out[keyword]) if type(out[keyword]) is list else 1)):
+            return _IMPOSSIBLE
+        if keyword == "items":
+            out[keyword], codec = self.visit(out[keyword], plans, below)
+            if out[keyword] is False and plans.on_booleans[False]:
+                return Change(SAME, "", booleans.without_items(node))
+            return codec and Members(list, {}, codec)
+        if keyword == "additionalProperties":
+            out[keyword], codec = self.visit(out[keyword], plans, below)
+            return codec and Members(dict, dict.fromkeys(out.get("properties", ())), codec)
+        part, effects, self.effects = None, self.effects, 0
+        if keyword == "$ref":
+            part = self._use_kept(out["$ref"])
+        elif keyword == "anyOf":
+            part = self._rewrite_union(out, node, plans, below)
+        else:
+            self._rewrite_in_place(keyword, out, node, plans, below)
+        if self.effects & ALTERED:
+            self._report_all(DependentKeyword.release(out, keyword), node, trail)
+        self.effects |= effects
+        return part
+
+    def _rewrite_union(self, out: Object, node: Object, plans: Plans, trail: Trail) -> Codec | Change | None:
+        visited = [(source, *self.visit(source, plans, trail)) for source in out["anyOf"]]
+        possible = [(source, wire, codec) for source, wire, codec in visited if wire is not False]
+        out["anyOf"] = [wire for _, wire, _ in possible]
+        if len(possible) < 2:
+            return possible[0][2] if possible else _IMPOSSIBLE
+        if not any(codec for _, _, codec in possible):
+            return None
+        branches = [Branch(*each) for each in possible]
+        self._report_all(LookalikeBranch.tell_apart(branches, self), node, trail)
+        out["anyOf"] = [branch.wire for branch in branches]
+        self.effects |= CONSULTED
+        return Union(branches, self.document.definitions, self._kept.schemas)
+
+    def _rewrite_in_place(self, keyword: str, out: Object, node: Object, plans: Plans, trail: Trail) -> None:
+        """For the keywords that a target which reshapes values never keeps."""
+        out[keyword] = map_subschemas(keyword, out[keyword], lambda _, child: self.visit(child, plans, trail)[0])
+        if keyword == "prefixItems" and plans.on_booleans[False] and False in out[keyword]:
+            self._report(booleans.free_positions(out), node, trail)
+        if keyword == "allOf":
+            out[keyword] = [member for member in out[keyword] if member not in ({}, True)]
+            if not out[keyword]:
+                del out[keyword]
+
+
+_IMPOSSIBLE = Change(SAME, "", False)

@@ -8,9 +8,9 @@ from pathlib import Path
 from urllib.parse import quote
 
 from schemalint import __version__
+from schemalint.checks.registry import RULES
 from schemalint.findings import Finding
 from schemalint.reports.run import Run, annotation, grouped
-from schemalint.rulebook import RULES, summary
 from schemalint.schema.values import Object, to_text
 
 
@@ -20,8 +20,8 @@ def render(run: Run, shows_notes: bool) -> Object:
     rules = [
         {
             "id": rule,
-            "shortDescription": {"text": summary(rule)},
-            "help": {"text": RULES[rule], "markdown": RULES[rule]},
+            "shortDescription": {"text": RULES[rule].summary()},
+            "help": {"text": RULES[rule].documentation(), "markdown": RULES[rule].documentation()},
         }
         for rule in used
     ]

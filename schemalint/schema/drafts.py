@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from schemalint.schema.keywords import CONSTRAINTS, declared_types, words
-from schemalint.schema.node import Node
-from schemalint.schema.values import Json
+from schemalint.schema.keywords import CONSTRAINTS, DEFINITIONS, IDENTIFIERS, REFERENCES, declared_types, words
+from schemalint.schema.places import Derived
+from schemalint.schema.values import Json, Object
 
 LATEST = 2020
 ADDRESSES = {
@@ -31,11 +31,10 @@ _UNKNOWN_TO = {
     draft: frozenset[str]().union(*(added for since, added in _ADDED_IN.items() if since > draft))
     for draft in ADDRESSES
 }
-DRAFT_DEPENDENT = _UNKNOWN_TO[4] | words("nullable dependencies additionalItems")
-"""Keywords that cannot be read without knowing the draft."""
 EXCLUSIVE = {"exclusiveMinimum": "minimum", "exclusiveMaximum": "maximum"}
 _RESPELT = words("nullable dependencies additionalItems").union(EXCLUSIVE)
-MAY_NEED_UPGRADE = DRAFT_DEPENDENT | {"$ref", "items", *EXCLUSIVE}
+ABOUT_REFERENCES = IDENTIFIERS | DEFINITIONS | REFERENCES | words("$schema id ref discriminator")
+_SUSPECT = ABOUT_REFERENCES | _RESPELT | _UNKNOWN_TO[4] | {"items"}
 
 
 def draft_named(address: Json) -> int | None:
@@ -57,18 +56,38 @@ def allows_older_spelling(keyword: str, draft: int) -> bool:
     return draft < (LATEST if keyword == "items" else 6)
 
 
-def upgrade(node: Node, draft: int) -> list[tuple[str, str]]:
+def allows(draft: int | None, keyword: str, value: Json) -> bool:
+    """Whether a value that 2020-12 refuses is right in the declared draft."""
+    if is_older_spelling(keyword, value):
+        return draft is None or allows_older_spelling(keyword, draft)
+    return keyword == "$id" and type(value) is str and (draft or LATEST) < 2019
+
+
+def is_unsettled(node: Object, keywords: list[str], draft: int | None, depth: int) -> bool:
+    """Whether any of some keywords of a node may be spelt otherwise in canonical form."""
+    for keyword in keywords:
+        if keyword not in _SUSPECT or (keyword == "$schema" and not depth):
+            continue
+        if keyword == "items" or keyword in EXCLUSIVE:
+            if is_older_spelling(keyword, node[keyword]):
+                return True
+        elif keyword in ABOUT_REFERENCES or keyword in _RESPELT or keyword in _UNKNOWN_TO[draft or LATEST]:
+            return True
+    return False
+
+
+def upgrade(node: Derived, draft: int) -> list[tuple[str, str]]:
     """Respell a node in place. Returns each keyword touched, with what was done to it."""
     if _RESPELT.isdisjoint(node) and type(node.get("items")) is not list and _reads_all(node, draft):
         return []
     return [*_drop_unread(node, draft), *_respell(node), *_read_nullable(node)]
 
 
-def _reads_all(node: Node, draft: int) -> bool:
+def _reads_all(node: Derived, draft: int) -> bool:
     return _UNKNOWN_TO[draft].isdisjoint(node) and (draft >= 2019 or "$ref" not in node or len(node) == 1)
 
 
-def _drop_unread(node: Node, draft: int) -> Iterator[tuple[str, str]]:
+def _drop_unread(node: Derived, draft: int) -> Iterator[tuple[str, str]]:
     ignores_siblings = draft < 2019 and "$ref" in node
     for keyword in list(node):
         if keyword in _UNKNOWN_TO[draft]:
@@ -79,7 +98,7 @@ def _drop_unread(node: Node, draft: int) -> Iterator[tuple[str, str]]:
             yield keyword, "Removed: in the declared draft it has no effect beside `$ref`."
 
 
-def _respell(node: Node) -> Iterator[tuple[str, str]]:
+def _respell(node: Derived) -> Iterator[tuple[str, str]]:
     if isinstance(node.get("items"), list):
         positions = node.pop("items")
         if positions:
@@ -106,7 +125,7 @@ def _respell(node: Node) -> Iterator[tuple[str, str]]:
         yield "dependencies", "Respelt as `dependentRequired` or `dependentSchemas`."
 
 
-def _read_nullable(node: Node) -> Iterator[tuple[str, str]]:
+def _read_nullable(node: Derived) -> Iterator[tuple[str, str]]:
     if "nullable" not in node:
         return
     if node.pop("nullable") is True:
@@ -119,6 +138,6 @@ def _read_nullable(node: Node) -> Iterator[tuple[str, str]]:
     yield "nullable", "Read as OpenAPI's way to allow null, and respelt with a null type."
 
 
-def _put(node: Node, keyword: str, value: Json, written_as: str) -> None:
+def _put(node: Derived, keyword: str, value: Json, written_as: str) -> None:
     node[keyword] = value
-    node.moved = {**node.moved, keyword: (*node.path, written_as)}
+    node.sources = {**node.sources, keyword: (node.origin, written_as)}

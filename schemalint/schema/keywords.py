@@ -72,10 +72,14 @@ def _is_names(value: Json) -> bool:
 
 
 def _is_map(value: Json) -> bool:
+    return type(value) is dict and all(type(name) is str for name in value)
+
+
+def _is_map_of_schemas(value: Json) -> bool:
     if type(value) is not dict:
         return False
-    for name in value:
-        if type(name) is not str:
+    for name, child in value.items():
+        if type(name) is not str or (type(child) is not dict and type(child) is not bool):
             return False
     return True
 
@@ -106,7 +110,8 @@ _SHAPES = {
     "default const": DATA,
     " ".join(HOLDS_ONE): Shape(_is_schema, "a schema"),
     " ".join(HOLDS_LIST): Shape(lambda value: type(value) is list and bool(value), "a list of schemas"),
-    "properties dependentSchemas $defs definitions": Shape(_is_map, "a map of names to schemas"),
+    "properties": Shape(_is_map_of_schemas, "a map of names to schemas"),
+    "dependentSchemas $defs definitions": Shape(_is_map, "a map of names to schemas"),
     "enum examples": Shape(lambda value: type(value) is list and is_json(value), "a list of values"),
     "type": Shape(_is_type, f"one of {', '.join(TYPES)}, or a list of them"),
     "required": Shape(_is_names, "a list of distinct names"),
@@ -192,6 +197,11 @@ def types_of(values: list[Json]) -> list[str]:
     """The fewest types that cover some values."""
     types = list(dict.fromkeys(map(type_of, values)))
     return [name for name in types if name != "integer" or "number" not in types]
+
+
+def as_type(names: list[str]) -> Json:
+    """The value of `type` that allows these."""
+    return names[0] if len(names) == 1 else names
 
 
 def accepts_anything(schema: Schema) -> bool:

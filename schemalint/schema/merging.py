@@ -6,10 +6,9 @@ import math
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from schemalint.findings import Path
 from schemalint.schema import patterns
 from schemalint.schema.keywords import CONSTRAINTS, IN_PLACE, accepts_anything, declared_types
-from schemalint.schema.node import Node, placed, placed_like
+from schemalint.schema.places import derived
 from schemalint.schema.values import Json, Object, Schema, identity
 
 Definitions = Mapping[str, Schema]
@@ -33,7 +32,7 @@ def both(first: Schema, second: Schema) -> Schema:
         return second
     if second is True or first is False or second == {} or first is second:
         return first
-    return placed_like({"allOf": [first, second]}, first)
+    return derived({"allOf": [first, second]}, first)
 
 
 def conjuncts(node: Object, definitions: Definitions) -> tuple[list[Schema], list[str]]:
@@ -58,7 +57,7 @@ def merge(parts: list[Schema]) -> tuple[Schema, bool]:
     if any(part is False for part in parts):
         return False, True
     merged: Object = {}
-    moved: dict[str, Path] = {}
+    sources: dict[str, tuple[Schema, str]] = {}
     leftovers, is_exact = Leftovers(), True
     for index, node in enumerate(nodes):
         if index and not _UNEVALUATED.keys().isdisjoint(node):
@@ -67,24 +66,33 @@ def merge(parts: list[Schema]) -> tuple[Schema, bool]:
         for group in dict.fromkeys(_GROUP_OF.get(keyword, (keyword,)) for keyword in node):
             if group[0] in ("allOf", "$ref"):
                 continue
-            theirs = (
-                {keyword: node[keyword] for keyword in node if keyword in group}
-                if group[1:]
-                else {group[0]: node[group[0]]}
-            )
+            theirs = {keyword: node[keyword] for keyword in (node if group[1:] else group) if keyword in group}
             joined = _joined(group, merged, theirs)
             if joined is None:
-                leftovers.append(placed_like(theirs, node))
+                leftovers.append(derived(theirs, node))
                 continue
             merged.update(joined)
-            if isinstance(node, Node):
-                for keyword in theirs:
-                    moved.setdefault(keyword, node.where((keyword,)))
+            for keyword in theirs:
+                sources.setdefault(keyword, (node, keyword))
     if merged.get("type") == [] or merged.get("enum") == []:
         return False, True
     if leftovers:
         merged["allOf"] = leftovers
-    return (placed(merged, nodes[0].path, moved) if isinstance(nodes[0], Node) else merged), is_exact
+    return derived(merged, nodes[0], sources), is_exact
+
+
+def flat(schema: Schema, definitions: Definitions) -> Schema:
+    """A schema with its `$ref` and `allOf` merged in."""
+    if isinstance(schema, dict) and ("$ref" in schema or "allOf" in schema):
+        return merge(conjuncts(schema, definitions)[0])[0]
+    return schema
+
+
+def merged_wording(parts: list[Schema]) -> Object:
+    """The result of `merge` for nodes that have only annotations."""
+    wording, _ = merge(parts)
+    assert isinstance(wording, dict)
+    return wording
 
 
 def settle_unevaluated(node: Object) -> tuple[Object, bool]:
@@ -102,7 +110,7 @@ def settle_unevaluated(node: Object) -> tuple[Object, bool]:
             is_exact = is_exact and accepts_anything(rest)
             if rest is not False:
                 settled[plain] = True
-    return placed_like(settled, node), is_exact
+    return derived(settled, node), is_exact
 
 
 def schema_of_property(node: Object, name: str) -> Schema:

@@ -8,7 +8,7 @@ from itertools import combinations, islice, product
 from typing import NamedTuple
 
 from schemalint.schema.keywords import TYPES, choices, declared_types
-from schemalint.schema.merging import Definitions, conjuncts, merge, schema_of_property
+from schemalint.schema.merging import Definitions, flat, schema_of_property
 from schemalint.schema.values import Object, Schema, identity, type_of
 
 _ALL_TYPES = frozenset(TYPES)
@@ -83,10 +83,8 @@ class Overlap:
         return self._outlines[id(schema)][1]
 
     def _draw(self, schema: Schema) -> _Outline:
-        if isinstance(schema, dict) and "$ref" in schema and self._shallow:
-            schema = True
-        elif isinstance(schema, dict) and ("$ref" in schema or "allOf" in schema):
-            schema = merge(conjuncts(schema, self._definitions)[0])[0]
+        is_hidden = self._shallow and isinstance(schema, dict) and "$ref" in schema
+        schema = is_hidden or flat(schema, self._definitions)
         if isinstance(schema, bool):
             return _Outline({}, _ALL_TYPES if schema else frozenset(), None)
         types = frozenset(declared_types(schema)) or _ALL_TYPES

@@ -200,7 +200,7 @@ def _translated(token: str) -> str:
     if token[0] != "\\" or len(token) == 1:
         return token
     if token[1:].lower() in _CLASSES:
-        return f"[{'^' * token[1].isupper()}{_CLASSES[token[1].lower()]}]"
+        return f"[{'^' if token[1].isupper() else ''}{_CLASSES[token[1].lower()]}]"
     return f"(?P={token[3:-1]})" if token[1:3] == "k<" else _translated_escape(token)
 
 
@@ -219,7 +219,7 @@ def _translated_class(token: str) -> str:
         else:
             members.append(_translated_escape(part) if len(part) > 1 and part != r"\b" else part)
     if not complements:
-        return f"[{'^' * negated}{''.join(members)}]"
+        return f"[{'^' if negated else ''}{''.join(members)}]"
     either = "|".join([*complements, *([f"[{''.join(members)}]"] if members else [])])
     return rf"(?:(?!{either})[\s\S])" if negated else f"(?:{either})"
 

@@ -35,6 +35,18 @@ def reach(value: Json, steps: Path | list[str]) -> tuple[Path, Json]:
     return tuple(taken), value
 
 
+def paths_by_id(root: Json, start: Path = ()) -> dict[int, Path]:
+    """The path of every object in a value."""
+    paths: dict[int, Path] = {}
+    pending: list[tuple[Path, Json]] = [(start, root)] if isinstance(root, dict) else []
+    for path, value in pending:
+        paths[id(value)] = path
+        for step, item in value.items() if isinstance(value, dict) else enumerate(value):
+            if type(item) is dict or type(item) is list:
+                pending.append(((*path, step), item))
+    return paths
+
+
 def to_accessor(path: Path) -> str:
     """A path as a programmer, or a model, would write it: `order.items[0].size`."""
     text = ""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from schemalint.schema.keywords import CONSTRAINTS, choices, declared_types, is_inert
-from schemalint.schema.merging import Definitions, conjuncts, merge
+from schemalint.schema.merging import Definitions, flat
 from schemalint.schema.values import Json, Object, Schema, show
 
 _MAX_HINT = 400
@@ -35,15 +35,15 @@ _TEMPLATES = {
 }
 
 
-def add_hint(node: Object, phrase: str | None) -> None:
-    """Put a phrase after a node's description, as a sentence, unless it is there already."""
-    if not phrase:
-        return
-    if len(phrase) > _MAX_HINT and not phrase.startswith(("one of", "matching")):
+def add_hint(node: Object, phrase: str, keyword: str | None = None) -> None:
+    """Put a phrase after a node's description, as a sentence. `keyword` is what it is about."""
+    if len(phrase) > _MAX_HINT and keyword not in ("enum", "pattern"):
         phrase = phrase[:_MAX_HINT].rpartition(" ")[0] + " .."
-    first = phrase[0]
-    full_stop = "" if first == "m" and "regex" in phrase else "."  # it would read as part of a pattern
-    sentence = f"{first.upper()}{phrase[1:]}{full_stop}"
+    full_stop = "" if keyword == "pattern" else "."  # it would read as part of the pattern
+    add_sentence(node, f"{phrase[0].upper()}{phrase[1:]}{full_stop}")
+
+
+def add_sentence(node: Object, sentence: str) -> None:
     if "description" not in node or not (description := node["description"].rstrip()):
         node["description"] = sentence
     elif sentence not in description:
@@ -102,7 +102,7 @@ def _compound_phrase(keyword: str, node: Object, definitions: Definitions, depth
         case "propertyNames":
             return f"keys: {noun(value)}"
         case "items" | "unevaluatedItems":
-            return f"each {'further ' * ('prefixItems' in node)}item: {noun(value)}"
+            return f"each {'further ' if 'prefixItems' in node else ''}item: {noun(value)}"
         case "prefixItems":
             return f"items in order: {'; '.join(map(noun, value))}"
         case "contains":
@@ -122,17 +122,17 @@ def _compound_phrase(keyword: str, node: Object, definitions: Definitions, depth
             return f"{then}{otherwise}: {clause(node['else'])}" if "else" in node else then
         case "anyOf" | "oneOf":
             lead = "at least one of" if keyword == "anyOf" else "exactly one of"
-            return f"{lead} these must hold: {' | '.join(map(clause, value[:12]))}{' | ...' * (len(value) > 12)}"
+            return f"{lead} these must hold: {' | '.join(map(clause, value[:12]))}{' | ...' if value[12:] else ''}"
     return None
 
 
 def describe(schema: Schema, definitions: Definitions, depth: int = 0) -> str:
     """A canonical schema as a short noun phrase, such as "integer, at least 0"."""
-    node = _flat(schema, definitions)
+    node = flat(schema, definitions)
     if isinstance(node, bool):
         return "any value" if node else "nothing"
     if (values := choices(node)) is not None:
-        return " or ".join(show(value) for value in values[:12]) + " or ..." * (len(values) > 12)
+        return " or ".join(show(value) for value in values[:12]) + (" or ..." if values[12:] else "")
     parts = [" or ".join(declared_types(node))]
     if depth < _MAX_DEPTH:
         for keyword in node:
@@ -147,7 +147,7 @@ def describe(schema: Schema, definitions: Definitions, depth: int = 0) -> str:
 
 def _clause(schema: Schema, definitions: Definitions, depth: int) -> str:
     """A condition on an object, such as `how is "courier" and street is given`."""
-    node = _flat(schema, definitions)
+    node = flat(schema, definitions)
     if isinstance(node, bool) or depth > _MAX_DEPTH or not node.keys() & {"properties", "required", "not", "anyOf"}:
         return describe(node, definitions, depth)
     properties, required = node.get("properties", {}), node.get("required", ())
@@ -160,9 +160,3 @@ def _clause(schema: Schema, definitions: Definitions, depth: int) -> str:
     parts += [f"{name} is given" for name in required if name not in properties]
     parts += [phrase(k, node, definitions, depth) or "" for k in ("not", "anyOf", "oneOf") if k in node]
     return " and ".join(parts) or describe(node, definitions, depth)
-
-
-def _flat(schema: Schema, definitions: Definitions) -> Schema:
-    if isinstance(schema, dict) and ("$ref" in schema or "allOf" in schema):
-        return merge(conjuncts(schema, definitions)[0])[0]
-    return schema

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from schemalint.findings import Path
 from schemalint.schema import drafts
 from schemalint.schema.keywords import DEFINITIONS, nodes, subschemas
-from schemalint.schema.pointers import reach, to_steps
+from schemalint.schema.pointers import paths_by_id, reach, to_steps
 from schemalint.schema.values import Json, Object, Schema
 
 if TYPE_CHECKING:
@@ -44,12 +44,7 @@ def _unquoted(text: str) -> str:
 
 class References:
     def __init__(
-        self,
-        root: Schema,
-        draft: int,
-        files: Files | None,
-        repair: Callable[[Json], Schema],
-        embeds_ids: bool,
+        self, root: Schema, draft: int, files: Files | None, repair: Callable[[Json], Schema], embeds_ids: bool
     ) -> None:
         self._root = root
         self._draft = draft
@@ -117,14 +112,7 @@ class References:
 
     @cached_property
     def _paths(self) -> dict[int, Path]:
-        paths: dict[int, Path] = {}
-        pending: list[tuple[Path, Json]] = [((), self._root)]
-        while pending:
-            path, value = pending.pop()
-            paths[id(value)] = path
-            items = value.items() if isinstance(value, dict) else enumerate(value)
-            pending += [((*path, step), item) for step, item in items if isinstance(item, dict | list)]
-        return paths
+        return paths_by_id(self._root)
 
     @cached_property
     def _specification(self) -> Specification[Any]:

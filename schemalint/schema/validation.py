@@ -1,8 +1,6 @@
 """Validates values against canonical schemas, in bounded time and with ECMA-262 patterns."""
 
-from __future__ import annotations
-
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from fractions import Fraction
@@ -10,16 +8,19 @@ from functools import cache
 from itertools import islice
 from typing import Any, NamedTuple
 
-from jsonschema import Draft202012Validator, FormatChecker, ValidationError, validators
+from jsonschema import Draft202012Validator, FormatChecker, ValidationError
 
 from schemalint.findings import Path
 from schemalint.schema import patterns, prose
 from schemalint.schema.keywords import declared_types
 from schemalint.schema.merging import Definitions
-from schemalint.schema.values import Json, Object, Schema, identity, show, type_of
+from schemalint.schema.values import Json, Object, Schema, has_type, identity, show, type_of
 
 MAX_PROBLEMS = 50
 Errors = Iterator[ValidationError]
+_Memory = dict[tuple[int, int], tuple[Json, list[ValidationError]]]
+"""Errors by definition and value. Without it, nested unions of recursive schemas take exponential time."""
+_shared_memory: ContextVar[_Memory | None] = ContextVar("memory", default=None)
 
 
 class Problem(NamedTuple):
@@ -29,61 +30,68 @@ class Problem(NamedTuple):
     node: Schema
 
 
-class _Run(NamedTuple):
-    definitions: Definitions
-    errors: _Memory
-
-
-_Memory = dict[tuple[int, int], tuple[Json, list[ValidationError]]]
-"""Errors by definition and value. Without it, nested unions of recursive schemas take exponential time."""
-_run: ContextVar[_Run | None] = ContextVar("run", default=None)
-
-
 @contextmanager
 def remembering() -> Iterator[None]:
     """Share one memory among the validations inside, which look at parts of the same values."""
-    token = _run.set(_Run({}, {}))
+    outer = _shared_memory.get()
+    token = _shared_memory.set({} if outer is None else outer)
     try:
         yield
     finally:
-        _run.reset(token)
+        _shared_memory.reset(token)
 
 
 def is_valid(value: Json, schema: Schema, definitions: Definitions) -> bool:
-    return not _errors(value, schema, definitions, False, 1)
+    return _Validator(schema, definitions).is_valid(value)
 
 
 def problems(value: Json, schema: Schema, definitions: Definitions, formats: bool = False) -> list[Problem]:
-    errors = _errors(value, schema, definitions, formats, MAX_PROBLEMS)
-    found = (problem for error in errors for problem in _explained(error, (), definitions))
-    return list({problem[:2]: problem for problem in islice(found, MAX_PROBLEMS)}.values())
+    found: dict[tuple[Path, str], Problem] = {}
+    for error in islice(_Validator(schema, definitions, formats).descend(value, schema), MAX_PROBLEMS):
+        found |= {problem[:2]: problem for problem in _explained(error, (), definitions)}
+    return list(found.values())[:MAX_PROBLEMS]
 
 
 def distance(value: Json, schema: Schema, definitions: Definitions) -> tuple[int, int, int]:
     """A measure by which to choose among schemas that all refuse a value."""
-    return _distance(_errors(value, schema, definitions, False, MAX_PROBLEMS))
+    return _distance(list(islice(_Validator(schema, definitions).descend(value, schema), MAX_PROBLEMS)))
 
 
-def _errors(value: Json, schema: Schema, definitions: Definitions, formats: bool, most: int) -> list[Any]:
-    outer = _run.get()
-    token = _run.set(_Run(definitions, outer.errors if outer and not formats else {}))
-    try:
-        return list(islice(_validator(formats).descend(value, _undeclared(schema)), most))
-    finally:
-        _run.reset(token)
+class _Validator:
+    """Runs jsonschema's keywords. Its own validators track drafts and addresses, which canonical form lacks."""
 
+    def __init__(self, schema: Schema, definitions: Definitions, formats: bool = False) -> None:
+        self.schema = schema
+        self.definitions = definitions
+        self.format_checker = _format_checker() if formats else None
+        shared = None if formats else _shared_memory.get()
+        self.memory: _Memory = {} if shared is None else shared
 
-def _current() -> _Run:
-    run = _run.get()
-    assert run is not None
-    return run
+    def evolve(self, schema: Schema) -> "_Validator":
+        evolved = _Validator(schema, self.definitions)
+        evolved.format_checker, evolved.memory = self.format_checker, self.memory
+        return evolved
 
+    def is_type(self, value: Json, name: str) -> bool:
+        return has_type(value, (name,))
 
-def _undeclared(schema: Schema) -> Schema:
-    """Without `$schema`, which would make jsonschema switch to its stock validator."""
-    if isinstance(schema, dict) and "$schema" in schema:
-        return {keyword: value for keyword, value in schema.items() if keyword != "$schema"}
-    return schema
+    def is_valid(self, value: Json) -> bool:
+        return _passes(self, value, self.schema)
+
+    def descend(self, instance: Json, schema: Schema, path: Any = None, schema_path: Any = None) -> Errors:
+        if isinstance(schema, bool):
+            if not schema:
+                steps = [] if path is None else [path]
+                yield ValidationError("", validator=None, path=steps, schema=False, schema_path=[schema_path])  # type: ignore[arg-type]
+            return
+        for keyword, operand in schema.items():
+            for error in _KEYWORDS[keyword](self, operand, instance, schema) if keyword in _KEYWORDS else ():
+                if not isinstance(error.schema, dict | bool):  # it arose here, and not further down
+                    error.validator, error.instance, error.schema = keyword, instance, schema
+                if path is not None:
+                    error.path.appendleft(path)
+                error.schema_path.appendleft(schema_path)
+                yield error
 
 
 def _explained(error: Any, base: Path, definitions: Definitions) -> Iterator[Problem]:
@@ -91,7 +99,7 @@ def _explained(error: Any, base: Path, definitions: Definitions) -> Iterator[Pro
     if error.context:
         by_branch: dict[int, list[Any]] = {}
         for cause in error.context:
-            by_branch.setdefault(cause.relative_schema_path[0] if cause.relative_schema_path else -1, []).append(cause)
+            by_branch.setdefault(cause.schema_path[0], []).append(cause)
         ranked = sorted(by_branch.values(), key=_distance)
         is_tie = len(ranked) > 1 and _distance(ranked[0]) == _distance(ranked[1])
         if not _distance(ranked[0])[0] and not (is_tie and not ranked[0][0].relative_path):
@@ -109,11 +117,11 @@ def _distance(errors: list[Any]) -> tuple[int, int, int]:
 
 
 def _message(error: Any, definitions: Definitions) -> str:
+    if error.schema is False:
+        return "is not allowed"
     keyword, node, got = error.validator, error.schema, show(error.instance)
     match keyword:
-        case None:
-            return "is not allowed"
-        case "required" | "additionalProperties" | "unevaluatedProperties" | "propertyNames":
+        case "required" | "dependentRequired" | "additionalProperties" | "unevaluatedProperties" | "propertyNames":
             return str(error.message)
         case "type":
             return f"expected {' or '.join(declared_types(node))}, got {type_of(error.instance)} {got}"
@@ -129,12 +137,11 @@ def _message(error: Any, definitions: Definitions) -> str:
 
 
 def _reference(validator: Any, reference: str, value: Json, _: Object) -> Errors:
-    run = _current()
-    key = (id(run.definitions[reference]), id(value))
-    if key not in run.errors:
-        found = validator.descend(value, run.definitions[reference])
-        run.errors[key] = value, list(islice(found, MAX_PROBLEMS))
-    for error in run.errors[key][1]:
+    definition = validator.definitions[reference]
+    key = (id(definition), id(value))
+    if key not in validator.memory:
+        validator.memory[key] = value, list(islice(validator.descend(value, definition), MAX_PROBLEMS))
+    for error in validator.memory[key][1]:
         yield ValidationError.create_from(error)  # a copy, since errors gain steps on their way up
 
 
@@ -162,13 +169,13 @@ def _required(_: Any, names: list[str], value: Json, __: Object) -> Errors:
 def _dependent_required(_: Any, needs: dict[str, list[str]], value: Json, __: Object) -> Errors:
     if isinstance(value, dict):
         for missing in (other for name in needs if name in value for other in needs[name] if other not in value):
-            yield ValidationError("is required with the other arguments given", path=[missing], validator="required")
+            yield ValidationError("is required with the other arguments given", path=[missing])
 
 
 def _property_names(validator: Any, schema: Schema, value: Json, _: Object) -> Errors:
     for name in value if isinstance(value, dict) else ():
         if not _passes(validator, name, schema):
-            expected = prose.describe(schema, _current().definitions)
+            expected = prose.describe(schema, validator.definitions)
             yield ValidationError(f"is not an allowed key; keys: {expected}", path=[name])
 
 
@@ -229,7 +236,7 @@ def _evaluated(validator: Any, value: Json, node: Schema) -> set[Any]:
     parts = [*node.get("allOf", ()), *node.get("anyOf", ()), *node.get("oneOf", ())]
     parts += [s for name, s in node.get("dependentSchemas", {}).items() if is_object and name in value]
     if "$ref" in node:
-        parts.append(_current().definitions[node["$ref"]])
+        parts.append(validator.definitions[node["$ref"]])
     if "if" in node:
         parts += [node["if"], node.get("then" if _passes(validator, value, node["if"]) else "else", True)]
     return seen.union(*(_evaluated(validator, value, part) for part in parts if _passes(validator, value, part)))
@@ -239,9 +246,10 @@ def _passes(validator: Any, value: Json, schema: Schema) -> bool:
     return next(validator.descend(value, schema), None) is None
 
 
-def _nullable_type(validator: Any, types: Json, value: Json, node: Object) -> Errors:
-    if value is not None or node.get("nullable") is not True:
-        yield from Draft202012Validator.VALIDATORS["type"](validator, types, value, node)
+def _type(_: Any, types: Json, value: Json, node: Object) -> Errors:
+    is_right = has_type(value, (types,) if isinstance(types, str) else types)
+    if not is_right and (value is not None or node.get("nullable") is not True):
+        yield ValidationError("")
 
 
 def _enum(_: Any, values: list[Json], value: Json, node: Object) -> Errors:
@@ -250,27 +258,25 @@ def _enum(_: Any, values: list[Json], value: Json, node: Object) -> Errors:
         yield ValidationError("")
 
 
+_KEYWORDS: dict[str, Callable[..., Any]] = {
+    **Draft202012Validator.VALIDATORS,
+    "$ref": _reference,
+    "additionalProperties": _additional_properties,
+    "dependentRequired": _dependent_required,
+    "enum": _enum,
+    "multipleOf": _multiple_of,
+    "pattern": _pattern,
+    "patternProperties": _pattern_properties,
+    "propertyNames": _property_names,
+    "required": _required,
+    "type": _type,
+    "unevaluatedItems": _unevaluated_items,
+    "unevaluatedProperties": _unevaluated_properties,
+    "uniqueItems": _unique_items,
+}
+
+
 @cache
-def _validator(formats: bool) -> Any:
-    keywords = {
-        "$ref": _reference,
-        "additionalProperties": _additional_properties,
-        "dependentRequired": _dependent_required,
-        "enum": _enum,
-        "multipleOf": _multiple_of,
-        "pattern": _pattern,
-        "patternProperties": _pattern_properties,
-        "propertyNames": _property_names,
-        "required": _required,
-        "type": _nullable_type,
-        "unevaluatedItems": _unevaluated_items,
-        "unevaluatedProperties": _unevaluated_properties,
-        "uniqueItems": _unique_items,
-    }
-    extended = validators.extend(Draft202012Validator, keywords)  # type: ignore[no-untyped-call]
-    return extended({}, format_checker=_format_checker() if formats else None)
-
-
 def _format_checker() -> FormatChecker:
     """jsonschema's own formats, and the common ones for which it needs further packages."""
     from datetime import datetime

@@ -110,6 +110,7 @@ def identity(value: Json) -> Hashable:
 
 
 to_text = json.JSONEncoder(ensure_ascii=False).encode
+_to_compact_text = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=str).encode
 
 _SCALAR_TEXT: dict[type, Callable[[Any], str]] = {
     str: encode_basestring,
@@ -128,10 +129,15 @@ def show(value: Json, width: int = 60) -> str:
     return text if len(text) <= width else text[: width - 3] + "..."
 
 
+def compact_size(value: Json) -> int:
+    """The bytes of a value as JSON without spaces."""
+    return len(_to_compact_text(value).encode(errors="replace"))
+
+
 def from_text(text: str) -> Json:
     """Parse JSON text that a model wrote. Raises ValueError, with a reason fit for the model."""
     try:
-        return json.loads(text, object_pairs_hook=_without_duplicates)
+        return _DECODER.decode(text)
     except RecursionError:
         raise ValueError(f"it is nested more than {MAX_DEPTH} levels deep") from None
 
@@ -143,6 +149,9 @@ def _without_duplicates(pairs: list[tuple[str, Json]]) -> Object:
             raise ValueError(f"the key {show(key)} appears twice")
         result[key] = value
     return result
+
+
+_DECODER = json.JSONDecoder(object_pairs_hook=_without_duplicates)
 
 
 def unused_name(wanted: str, taken: Iterable[str], width: int = 1000) -> str:

@@ -9,9 +9,9 @@ import sys
 from importlib import import_module
 from typing import Any
 
+from schemalint.apis.formats import as_dict, read_tool
 from schemalint.schema.values import Json, to_plain
 from schemalint.sources.base import Source, Unreadable
-from schemalint.tools.envelopes import as_dict, read_tool
 
 
 def imported(reference: str) -> Source:

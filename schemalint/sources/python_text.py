@@ -7,15 +7,15 @@ import warnings
 from collections import Counter
 from importlib.util import decode_source
 
+from schemalint.apis.formats import GROUPS, SCHEMA_FIELDS, WRAPPERS
 from schemalint.findings import Finding, Path
 from schemalint.schema.keywords import HOLDS_MAP, HOLDS_ONE
 from schemalint.schema.values import Json
 from schemalint.sources.base import MAX_VALUES, Source, Unreadable
-from schemalint.tools.envelopes import SCHEMA_FIELDS
 
 _UNKNOWN = object()
 _SPREAD = "**"
-_TELLING_ARGUMENTS = SCHEMA_FIELDS | {"tools", "functions", "function", "function_declarations"}
+_TELLING_ARGUMENTS = SCHEMA_FIELDS.union(GROUPS, WRAPPERS)
 
 
 class PythonSource(Source):

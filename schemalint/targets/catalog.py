@@ -56,6 +56,7 @@ class Catalog:
             "envelope": targets[0].envelope,
             "strict": any(target.is_strict for target in targets),
             "protobuf": all(target.is_protobuf for target in targets),
+            "combined": len({target.name for target in targets}) > 1 or targets[0].is_combined,
         }
         combined = Target(
             "+".join(dict.fromkeys(target.name for target in targets)),
@@ -79,7 +80,8 @@ class Catalog:
         lineages = [self._inherited(file, ()) for file in files]
         facts = [f for facts, _ in lineages for f in facts.values() if _score(id, f.get("models", ["*"]))]
         title = "+".join(file.name for file in files)
-        return Target(title, facts, lineages[0][1], lambda variant: self.resolve(model, variant))
+        settings = lineages[0][1] | {"combined": len(files) > 1}
+        return Target(title, facts, settings, lambda variant: self.resolve(model, variant))
 
     def _find(self, name: str, given: str) -> tuple[list[TargetFile], str]:
         """The host's file, then the vendor's if its rules apply too; and the model's id."""

@@ -73,6 +73,7 @@ class Fact:
         self.date: str | None = str(source["checked"]) if source else None
         self.is_weak: bool = self.grade in ("claimed", "lead") or options.get("conflict", False)
         self.is_conditional = "when" in options or "above" in options
+        self.is_stand_in = not target
         self.fails_request = self.outcome == "rejected" and not self.is_weak
 
     def __repr__(self) -> str:

@@ -58,12 +58,12 @@ def faults_in(content: Object) -> list[str]:
     """What is wrong with a parsed target file, by rules/target.schema.json."""
     import json
 
-    from schemalint.schema.document import Document
+    from schemalint.schema.document import parse
     from schemalint.schema.pointers import to_accessor
     from schemalint.schema.validation import problems
 
     with open(os.path.join(built_in_folder(), "target.schema.json"), encoding="utf-8") as file:
-        document = Document(json.load(file))
+        document = parse(json.load(file))
     faults = []
     for problem in problems(
         json.loads(json.dumps(content, default=str)), document.root, document.definitions, formats=True

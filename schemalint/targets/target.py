@@ -2,16 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Sequence
 
 from schemalint.errors import ConflictingTargets
 from schemalint.schema.keywords import words
 from schemalint.schema.values import Object
 from schemalint.targets.facts import PREREQUISITE, Fact, Site
-
-if TYPE_CHECKING:
-    from collections.abc import Callable
 
 _BLIND_TO_RESHAPING = words(
     """allOf oneOf not if then else dependentSchemas dependentRequired contains minContains maxContains
@@ -30,11 +26,8 @@ class Target:
     def __init__(self, name: str, facts: Sequence[Fact], settings: Object, variant: Callable[[str], Target]) -> None:
         self.name = name
         self.facts = sorted(facts, key=lambda fact: (not fact.fails_request, fact.is_weak))
-        self.settings = settings
         self.variant = variant
         """The same model's rules for a tool that is `strict`, `non-strict` or sent as a `protobuf`."""
-        self.plans: dict[Any, Any] = {}
-        """The engine keeps what it compiles from the facts here."""
         self._by_check: dict[str, list[Fact]] = {}
         for fact in self.facts:
             self._by_check.setdefault(fact.check, []).append(fact)
@@ -42,6 +35,8 @@ class Target:
         self.envelope: str = settings.get("envelope", "chat")
         self.is_strict: bool = settings.get("strict", False)
         self.is_protobuf: bool = settings.get("protobuf", False)
+        self.is_combined: bool = settings.get("combined", False)
+        """Whether it holds the rules of several providers, or of a host and a vendor."""
         self.closes_objects = bool(self.all("open-object"))
         self.needs_types = any("beside" not in fact.options for fact in self.all("missing-type"))
         self.is_rigid = (
@@ -77,7 +72,8 @@ class Target:
         if rewriting and self.is_rigid:
             changes_keys = self.closes_objects or bool(self.all("no-required-property"))
             counts_keys = changes_keys and keyword in ("minProperties", "maxProperties")
-            facts += [PREREQUISITE] * (counts_keys or keyword in _BLIND_TO_RESHAPING)
+            if counts_keys or keyword in _BLIND_TO_RESHAPING:
+                facts.append(PREREQUISITE)
         return facts
 
     def refuse_conflicts(self) -> None:

@@ -8,17 +8,15 @@ from typing import TYPE_CHECKING
 from schemalint.findings import RANK, Finding, Path
 from schemalint.schema.document import Document
 from schemalint.schema.keywords import IN_PLACE, subschemas
-from schemalint.schema.node import Node
-from schemalint.schema.values import Schema
+from schemalint.schema.values import Object, Schema
 
 if TYPE_CHECKING:
     from schemalint.schema.validation import Problem
 
 
 def cause_of(problem: Problem, document: Document, findings: Sequence[Finding]) -> Finding | None:
-    route = list(
-        dict.fromkeys(document.pointer(node.path) for node in _route(document.root, problem.path, document, set()))
-    )
+    paths = map(document.places.path_of, _route(document.root, problem.path, document, set()))
+    route = list(dict.fromkeys(document.pointer(path) for path in paths if path is not None))
 
     def place(finding: Finding) -> str:
         return finding.pointer.removesuffix(f"/{finding.keyword}")
@@ -36,9 +34,9 @@ def cause_of(problem: Problem, document: Document, findings: Sequence[Finding]) 
     return max((finding for finding in findings if place(finding) in route), key=rank, default=None)
 
 
-def _route(schema: Schema, path: Path, document: Document, seen: set[tuple[int, int]]) -> Iterator[Node]:
+def _route(schema: Schema, path: Path, document: Document, seen: set[tuple[int, int]]) -> Iterator[Object]:
     """The nodes that have a say in the value at a path, from the outside in."""
-    if not isinstance(schema, Node) or (id(schema), len(path)) in seen:
+    if not isinstance(schema, dict) or (id(schema), len(path)) in seen:
         return
     seen.add((id(schema), len(path)))
     yield schema
@@ -51,7 +49,7 @@ def _route(schema: Schema, path: Path, document: Document, seen: set[tuple[int, 
             yield from _route(child, path[1:], document, seen)
 
 
-def _applies(steps: Path, step: str | int, node: Node) -> bool:
+def _applies(steps: Path, step: str | int, node: Object) -> bool:
     if steps[0] in ("properties", "prefixItems"):
         return steps[1] == step
     if isinstance(step, int):

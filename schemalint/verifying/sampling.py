@@ -16,7 +16,7 @@ from hypothesis_jsonschema import from_schema
 from schemalint.checks.formats import INTEGER_FORMATS, integer_bounds
 from schemalint.schema.document import Document
 from schemalint.schema.keywords import BY_TYPE, choices, declared_types
-from schemalint.schema.merging import conjuncts, merge, schema_of_property
+from schemalint.schema.merging import flat, schema_of_property
 from schemalint.schema.values import Json, Object, Schema
 
 _SLICE_SIZE = 30
@@ -78,8 +78,7 @@ class Sampler:
 
     def _one_branch(self, schema: Schema) -> Object:
         for _ in range(20):
-            if isinstance(schema, dict):
-                schema = merge(conjuncts(schema, self._document.definitions)[0])[0]
+            schema = flat(schema, self._document.definitions)
             if isinstance(schema, bool):
                 return {}
             union = next((keyword for keyword in ("anyOf", "oneOf") if keyword in schema), None)

@@ -7,15 +7,16 @@ from collections.abc import Callable, Iterable
 from itertools import cycle, islice
 from typing import Any, NamedTuple, Unpack
 
-from schemalint.engine.lint import Subject
-from schemalint.engine.options import Given, Options, options_from
-from schemalint.engine.transformed import compile_target, transform_for
+from schemalint.engine.lint import findings_in, view_of
+from schemalint.engine.transformed import Transformed, one_schema
 from schemalint.errors import InvalidArguments, InvalidInput
 from schemalint.findings import Finding
-from schemalint.schema.document import Document
+from schemalint.options import Given, Options, options_from
+from schemalint.schema.document import Document, parse
 from schemalint.schema.keywords import nodes
 from schemalint.schema.pointers import to_accessor
-from schemalint.schema.values import Json, copy, identity, show, to_plain, to_text
+from schemalint.schema.references import Files
+from schemalint.schema.values import Json, copy, identity, show, to_text
 from schemalint.targets.catalog import BUILT_IN, Model
 from schemalint.targets.target import Target
 from schemalint.verifying.causes import cause_of
@@ -66,14 +67,25 @@ def verify(
     return verify_for(BUILT_IN.resolve(model), schema, options_from(options), seed, calls, seconds)
 
 
-def verify_for(target: Target, schema: Json, options: Options, seed: int, calls: int, seconds: float) -> Verification:
+def verify_for(
+    target: Target,
+    schema: Json,
+    options: Options,
+    seed: int,
+    calls: int,
+    seconds: float,
+    protobuf: bool = False,
+    files: Files | None = None,
+) -> Verification:
     try:
         from schemalint.verifying.sampling import Sampler
     except ImportError:
         raise InvalidInput(
             "`verify` needs hypothesis-jsonschema. Install it, or schemalint-llm with its `verify` extra."
         ) from None
-    trial = _Trial(target, schema, options, time.monotonic() + seconds)
+    trial = _Trial(
+        target, one_schema(schema), options, protobuf or target.is_protobuf, files, time.monotonic() + seconds
+    )
     originals, wires = Sampler(trial.document, seed), Sampler(trial.wire, seed)
     slices = max(calls // _PER_SLICE, 1)
     for number, fullness in enumerate(islice(cycle(_FULLNESS), 4 * slices)):
@@ -86,17 +98,17 @@ def verify_for(target: Target, schema: Json, options: Options, seed: int, calls:
 
 
 class _Trial:
-    def __init__(self, target: Target, schema: Json, options: Options, deadline: float) -> None:
+    def __init__(
+        self, target: Target, schema: Json, options: Options, protobuf: bool, files: Files | None, deadline: float
+    ) -> None:
         self._target = target
         self._deadline = deadline
-        self._result = transform_for(compile_target(target), schema, options)
-        schema = to_plain(schema.model_json_schema() if hasattr(schema, "model_json_schema") else schema)
-        subject = Subject(schema, options.protobuf, options.files)
-        self._findings = subject.findings(target)
+        self.document = parse(schema, protobuf, files)
+        self._result = Transformed(self.document, target, options)
+        self._findings = findings_in(self.document, target)
         self._is_rejected = any(f.severity == "error" and f.outcome == "rejected" for f in self._findings)
-        self.document = Document(schema, options.protobuf or target.is_protobuf, options.files)
-        self.wire = Document(self._result.schema, target.is_protobuf)
-        self._view = Document(subject.preview(target), options.protobuf or target.is_protobuf, options.files)
+        self.wire = parse(self._result.schema, target.is_protobuf)
+        self._view = parse(view_of(self.document, target), protobuf, files)
         self._null_by_default = {
             name
             for part in (self.document.root, *self.document.definitions.values())

@@ -3,8 +3,7 @@
 import json
 
 import schemalint
-from schemalint.checks.order import CHECKS
-from schemalint.rulebook import RULES
+from schemalint.checks.registry import RULES
 from schemalint.schema.keywords import BY_TYPE, SHAPES, STANDARD
 from schemalint.targets.catalog import BUILT_IN
 from schemalint.targets.facts import Site
@@ -26,8 +25,7 @@ def expected_output(target):
 
 
 def rules_page():
-    sections = [f"## {name}\n\n{text}\n" for name, text in RULES.items()]
-    assert {check.name for check in CHECKS} <= RULES.keys()
+    sections = [f"## {name}\n\n{rule.documentation()}\n" for name, rule in RULES.items()]
     lead = "`schemalint explain RULE` shows the same text, with the targets that have the rule and the evidence."
     return "\n".join([f"# Rules\n\n{NOTICE}\n\n{lead}\n", *sections])
 

@@ -61,7 +61,6 @@ def assert_laws(schema, target, calls=(), unasked_calls=(), **options):
 
     assert json.dumps(schema) == before, "pure: the input changed"
     assert not set(containers(schema)) & set(containers(result.schema)), "pure: a container is shared"
-    assert result._analysis[1].schema == result.schema, "the run that explains must be the run that was sent"
     assert result.exact or result.changes, "honest: a loss is not reported"
     if options.get("reshape", True):
         assert schemalint.check(result.schema, target) == [], "accepted"

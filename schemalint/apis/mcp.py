@@ -1,0 +1,11 @@
+"""The Model Context Protocol. Its tools take the spelling of whichever API they are sent to."""
+
+from schemalint.apis.base import Api
+
+
+class Mcp(Api):
+    name = "mcp"
+    schema_field = telltale = "inputSchema"
+    needs_schema = True
+    takes_strict = False
+    is_sendable = False

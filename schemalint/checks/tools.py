@@ -1,0 +1,141 @@
+"""A tool's name, description and envelope."""
+
+from collections import Counter
+from collections.abc import Iterable
+from functools import cached_property
+
+from schemalint.apis.base import Tool
+from schemalint.checks.names import is_legal, legal_spelling
+from schemalint.checks.rule import FactKeys
+from schemalint.checks.sending import Draft, Remedy, ToolCheck
+from schemalint.checks.walk import stuck
+from schemalint.findings import Fault
+from schemalint.schema.values import show
+
+_LONGEST = 64
+
+
+class InvalidTool(ToolCheck):
+    """A tool lacks a name, a schema that its envelope needs, or the type `function`; or it is no tool at all."""
+
+    name = "invalid-tool"
+    fact_keys = None
+    is_universal = True
+
+    def faults(self, tool: Tool) -> Iterable[Fault]:
+        if not (tool.name and isinstance(tool.name, str)):
+            yield self.malformed("name", "A tool needs a name.", tool.body_path)
+        if not isinstance(description := tool.body.get("description"), str | None):
+            message = f"The description must be a string, not {show(description)}."
+            yield self.malformed("description", message, (*tool.body_path, "description"))
+        for misspelling in tool.api.misspellings(tool):
+            yield self.malformed(*misspelling)
+
+    def is_fatal(self, fault: Fault) -> bool:
+        return fault.keyword == "name"
+
+    def fix(self, fault: Fault, tool: Tool, draft: Draft) -> Remedy | None:
+        if fault.keyword == "description":
+            return super().fix(fault, tool, draft)
+        remedy = tool.api.respell(tool)
+        return Remedy(remedy, "warning") if remedy else None
+
+
+class DuplicateTool(ToolCheck):
+    """Two tools in one list have the same name, so a call cannot be routed."""
+
+    name = "duplicate-tool"
+    fact_keys = None
+    is_universal = True
+
+    @cached_property
+    def _first(self) -> dict[object, Tool]:
+        return {(str(t.namespace), t.name): t for t in reversed(self.tools.tools) if isinstance(t.name, str)}
+
+    def faults(self, tool: Tool) -> Iterable[Fault]:
+        if isinstance(tool.name, str) and self._first[str(tool.namespace), tool.name] is not tool:
+            yield self.malformed("name", "Another tool has this name.", (*tool.body_path, "name"))
+
+    def is_fatal(self, fault: Fault) -> bool:
+        return True
+
+
+class WrongEndpoint(ToolCheck):
+    """A tool is spelt for another endpoint than the one that the request is for."""
+
+    name = "wrong-endpoint"
+
+    def faults(self, tool: Tool) -> Iterable[Fault]:
+        if self.endpoints and tool.api.endpoint_of(tool) not in self.endpoints:
+            problem = f"The tool is spelt for {tool.api.name}, but the endpoint is {' or '.join(self.endpoints)}."
+            yield self.by(self.facts[0], None, problem, tool.path)
+
+    def is_fatal(self, fault: Fault) -> bool:
+        return True
+
+
+class ToolName(ToolCheck):
+    """The target refuses a tool's name, for its characters or its length.
+
+    `prepare` renames the tool, and `restore` renames the call back.
+    """
+
+    name = "tool-name"
+    fact_keys = FactKeys("pattern", "envelopes")
+
+    def faults(self, tool: Tool) -> Iterable[Fault]:
+        for fact in self.facts_for(tool) if tool.name and isinstance(tool.name, str) else ():
+            if not is_legal(tool.name, fact):
+                problem = f"The name does not match {fact.options['pattern'].removeprefix('(?s)')}."
+                return [self.by(fact, "name", problem, (*tool.body_path, "name"))]
+        return ()
+
+    def fix(self, fault: Fault, tool: Tool, draft: Draft) -> Remedy | None:
+        if not draft.reshapes:
+            draft.needs_reshaping = True
+            return Remedy(stuck(is_certain=True).remedy, fault.severity)
+        tool.body["name"] = self._stand_ins[tool.name]
+        return Remedy(f"Renamed to {tool.body['name']}; `restore` renames it back.")
+
+    @cached_property
+    def _stand_ins(self) -> dict[str, str]:
+        """A distinct legal name for each refused one, whatever the order of the tools."""
+        from hashlib import sha256
+
+        tools = self.tools.tools
+        plain = {tool.name: legal_spelling(tool.name, self.facts_for(tool)) for tool in tools if self.faults(tool)}
+        uses = Counter([*plain.values(), *({str(tool.name) for tool in tools} - plain.keys())])
+        chosen = {}
+        for name, spelling in sorted(plain.items()):
+            attempt, is_free = 0, uses[spelling] == 1 and len(spelling) < _LONGEST
+            while not is_free:
+                attempt += 1
+                digest = sha256(f"{attempt}{name}".encode(errors="surrogatepass")).hexdigest()
+                spelling = f"{plain[name][: _LONGEST - 9]}_{digest[:8]}"
+                is_free = not uses[spelling]
+                uses[spelling] += 1
+            chosen[name] = spelling
+        return chosen
+
+
+class ToolDescription(ToolCheck):
+    """A tool's description is too long for the target, or empty."""
+
+    name = "tool-description"
+    fact_keys = FactKeys(optional="limit least")
+
+    def faults(self, tool: Tool) -> Iterable[Fault]:
+        description, path = tool.body.get("description"), (*tool.body_path, "description")
+        for fact in self.facts if isinstance(description, str) else ():
+            length = len(tool.body["description"])
+            if length > fact.get("limit", length):
+                problem = f"The description has {length:,} characters; the limit is {fact.get('limit'):,}."
+                yield self.by(fact, "description", problem, path)
+            elif length < fact.get("least", 0):
+                yield self.by(fact, "description", "The description is empty.", path)
+
+    def fix(self, fault: Fault, tool: Tool, draft: Draft) -> Remedy | None:
+        if tool.body.get("description"):
+            return Remedy("Left as it is: only its author can shorten it.", fault.severity)
+        tool.body.pop("description", None)
+        return Remedy("Removed.")

@@ -1,0 +1,1 @@
+"""The reversible reshapings, between the arguments that a tool takes and those that a model sends."""

@@ -1,0 +1,83 @@
+"""The record of a rewrite. It becomes findings only when someone asks."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, Protocol
+
+from schemalint.checks.spellings import Respelt
+from schemalint.checks.walk import ALTERED, SAME, WIDER, Change
+from schemalint.findings import Fault, Finding, Path, Severity, without_repeats
+from schemalint.schema.document import Document
+from schemalint.schema.pointers import to_pointer
+from schemalint.schema.values import Object
+
+
+class Trail:
+    """The way by which a rewrite came to a node."""
+
+    __slots__ = ("depth", "inlined", "level", "outer", "parent")
+
+    def __init__(self, parent: Object, outer: "Trail | None", depth: int, level: int, inlined: tuple[str, ...]) -> None:
+        self.parent = parent
+        self.outer = outer
+        """The parent's own trail."""
+        self.depth = depth
+        self.level = level
+        """How many objects it lies in."""
+        self.inlined = inlined
+        """The references that were written out on the way."""
+
+    def inside(self, references: Sequence[str]) -> "Trail":
+        """Writing references out takes as much of the stack as a level does."""
+        return Trail(self.parent, self.outer, self.depth + 1, self.level, (*self.inlined, *references))
+
+
+START = Trail({}, None, 0, 0, ())
+
+
+class Reason(Protocol):
+    is_preparatory: bool
+
+    def describe(self, node: Object, found: Any, document: Document) -> Iterable[Fault]: ...
+
+
+class _Given:
+    """The reason for a change whose fault came with it."""
+
+    is_preparatory = True
+
+    def describe(self, node: Object, found: Fault, document: Document) -> Iterable[Fault]:
+        yield found
+
+
+GIVEN = _Given()
+Entry = tuple[Reason, Object, Any, Change, Trail]
+"""A check, the node that it met, what it found there, what it did, and how the walk got there."""
+
+
+def changes_in(log: list[Entry], document: Document, target: str, tool: str | None) -> list[Finding]:
+    """The severity of each is that of what is still wrong afterwards."""
+    changes = [
+        fault._replace(severity="warning").found(target, tool, to_pointer(fault.steps), remedy)
+        for fault, remedy in document.flaws
+    ]
+    respellings = [Respelt.report(*each) for each in document.conversion.respellings]
+    entries: list[Entry] = [(GIVEN, node, fault, change, START) for node, fault, change in respellings]
+    for reason, node, found, change, trail in entries + log:
+        for rule, severity, outcome, keyword, message, steps, source in reason.describe(node, found, document):
+            pointer = document.pointer(_path(node, steps, trail, document))
+            left = _severity_left(severity, outcome, change.effect)
+            changes.append(Finding(rule, left, target, tool, pointer, keyword, message, outcome, change.remedy, source))
+    return without_repeats(changes)
+
+
+def _severity_left(severity: Severity, outcome: str, effect: int) -> Severity:
+    if not effect & (SAME | ALTERED):
+        return severity
+    return "warning" if effect & WIDER and (severity != "note" or outcome == "rewritten") else "note"
+
+
+def _path(node: Object, steps: Path, trail: Trail | None, document: Document) -> Path:
+    """A node that a fix made up takes the place of the nearest one that was written."""
+    while (path := document.places.path_of(node, steps)) is None and trail:
+        node, trail = trail.parent, trail.outer
+    return steps if path is None else path

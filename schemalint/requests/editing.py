@@ -1,0 +1,79 @@
+"""Puts prepared tools back into their request or document."""
+
+from typing import Any
+
+from schemalint.apis.formats import GROUPS, as_dict, read_tool
+from schemalint.checks.strictness import RequestStrictFlag
+from schemalint.findings import Path
+from schemalint.requests.outgoing import Outgoing
+from schemalint.schema.values import Json
+
+_GONE = object()
+
+
+class Editor:
+    """Changes a document by copying only the containers on the way to each change."""
+
+    def __init__(self, document: Json) -> None:
+        self.result: Any = _shallow_copy(document)
+        self._copies: dict[Path, Any] = {(): self.result}
+
+    def at(self, path: Path) -> Any:
+        """The container at a path, safe to change."""
+        if path not in self._copies:
+            parent = self.at(path[:-1])
+            self._copies[path] = parent[path[-1]] = _shallow_copy(parent[path[-1]])
+        return self._copies[path]
+
+    def put(self, path: Path, value: Json) -> None:
+        self.at(path[:-1])[path[-1]] = value
+
+    def remove(self, paths: list[Path]) -> None:
+        for path in paths:
+            self.put(path, _GONE)
+        for holder in (self.at(path[:-1]) for path in paths):
+            if isinstance(holder, list):
+                holder[:] = [entry for entry in holder if entry is not _GONE]
+
+
+def _shallow_copy(container: Json) -> Any:
+    return list(container) if isinstance(container, list | tuple) else dict(as_dict(container))
+
+
+def assembled(outgoing: Outgoing, document: Json) -> tuple[Json, list[Any]]:
+    """The document with the tools and the tool choice replaced, and its first list of tools."""
+    editor, given = Editor(document), outgoing.given
+    for ready in outgoing.ready:
+        editor.put(ready.tool.path, ready.entry)
+    editor.remove([tool.path for tool, _ in outgoing.unusable] + outgoing.dropped)
+    lists = [editor.at(path) for path, entries in given.lists if isinstance(entries, list | tuple)]
+    if outgoing.settings.to or any(ready.sent.api is not ready.tool.api for ready in outgoing.ready):
+        functions = {id(ready.entry) for ready in outgoing.ready}
+        for entries in lists:
+            flat = _ungrouped(entries, outgoing) if outgoing.settings.to else entries
+            entries[:] = outgoing.api.gathered(flat, lambda entry: id(entry) in functions)
+    if given.request is not None:
+        _update_request(outgoing, editor)
+    return editor.result, lists[0] if lists else []
+
+
+def _ungrouped(entries: list[Json], outgoing: Outgoing) -> list[Json]:
+    """Without the groups that the new envelope lacks."""
+    foreign = [key for key in GROUPS if key not in outgoing.api.groups]
+    flat: list[Json] = []
+    for entry in entries:
+        is_group = type(entry) is dict and not read_tool(entry)
+        flat += next((entry[key] for key in foreign if is_group and isinstance(entry.get(key), list)), [entry])
+    return flat
+
+
+def _update_request(outgoing: Outgoing, editor: Editor) -> None:
+    given = outgoing.given
+    request = editor.at(given.path)
+    for path, name in (each for choice in given.choices for each in choice.names):
+        editor.put(given.path + path, next((each.name for each in outgoing.ready if each.tool.name == name), name))
+    if any(ready.target.is_strict for ready in outgoing.ready):
+        request |= dict.fromkeys(RequestStrictFlag.fields(outgoing.target), True)
+    if outgoing.is_without_tools:
+        for path in [*(path for path, _ in given.lists), *(given.path + choice.path for choice in given.choices)]:
+            del editor.at(path[:-1])[path[-1]]

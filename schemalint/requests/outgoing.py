@@ -1,0 +1,210 @@
+"""Makes a set of tools ready to send: each schema transformed, each name legal, each limit met."""
+
+from typing import NamedTuple
+
+from schemalint.apis.base import BARE, Api, Tool
+from schemalint.apis.formats import APIS
+from schemalint.apis.toolset import ToolSet
+from schemalint.checks.limits import SizeLimit
+from schemalint.checks.malformed import InvalidValue
+from schemalint.checks.registry import sending_checks
+from schemalint.checks.requests import UnknownToolChoice
+from schemalint.checks.sending import Remedy, ToolCheck
+from schemalint.checks.strictness import (
+    WITHOUT_STRICT,
+    MixedStrict,
+    NotStrict,
+    RequestStrictFlag,
+    StrictBudget,
+    StrictUnavailable,
+    variant_for,
+)
+from schemalint.engine.transformed import Transformed, one_schema
+from schemalint.errors import InvalidSchema, LimitExceeded
+from schemalint.findings import Fault, Finding, Path
+from schemalint.options import DEFAULTS, Options
+from schemalint.schema.document import parse
+from schemalint.schema.references import Files
+from schemalint.schema.values import Json
+from schemalint.targets.target import Target
+
+Located = tuple[Finding, Path]
+"""A finding, and the place in the document from which its pointer starts."""
+NO_PARAMETERS = {"type": "object", "properties": {}}
+
+
+class Settings(NamedTuple):
+    options: Options = DEFAULTS
+    strict: bool | None = None
+    to: str | None = None
+    """The envelope of every tool."""
+    endpoint: str | None = None
+    skips: bool = False
+    is_sent: bool = False
+    """Whether the result goes straight to a model. The command instead leaves faults in, and MCP tools as they are."""
+    files: Files | None = None
+
+
+class Ready(NamedTuple):
+    tool: Tool
+    """As it was given."""
+    sent: Tool
+    target: Target
+    result: Transformed
+
+    @property
+    def name(self) -> Json:
+        return self.sent.body.get("name", self.tool.name)
+
+    @property
+    def entry(self) -> Json:
+        return self.result.schema if self.tool.api is BARE else self.sent.entry
+
+
+class Outgoing:
+    """Nothing changes once it is built, so requests can share it."""
+
+    def __init__(self, given: ToolSet, target: Target, settings: Settings) -> None:
+        self.given = given
+        self.target = target
+        self.settings = settings
+        self.reshapes = settings.options.reshape
+        envelope = settings.to or settings.endpoint
+        self.api = APIS[envelope] if envelope else given.api or APIS[target.envelope]
+        """What tools are converted to, where they are."""
+        self.ready: list[Ready] = []
+        self.unusable: list[tuple[Tool, list[Finding]]] = []
+        self.fatal: list[Finding] = []
+        """What makes the request unusable, whichever tools are set aside."""
+        self.dropped: list[Path] = []
+        self.is_without_tools = False
+        self.needs_reshaping = False
+        self._notes: list[Located] = []
+        self._budget = StrictBudget()
+        self._strict = self._strictness()
+
+        drafts = given.with_tools([self._draft_of(tool) for tool in given.tools])
+        tool_checks, request_checks = sending_checks(target, drafts, settings.endpoint)
+        for tool, sent in zip(given.tools, drafts.tools, strict=True):
+            self._add(tool, sent, [] if tool.api is BARE else tool_checks)
+        for check in request_checks:
+            for fault in () if check.reads_conversation else check.faults():
+                check.fix(fault, self)
+        if self.unusable:
+            self._refuse_lost_choices()
+        self.by_sent_name: dict[str, list[Ready]] = {}
+        self.by_own_name: dict[str, list[Ready]] = {}
+        for ready in self.ready:
+            self.by_sent_name.setdefault(ready.name, []).append(ready)
+            self.by_own_name.setdefault(ready.tool.name, []).append(ready)
+
+    def changes(self) -> list[Located]:
+        changes = list(self._notes)
+        for tool, _, _, result in self.ready:
+            label, path = tool.label, tool.schema_path
+            changes += [(change, path) for change in result.changes_for(label)]
+        return changes + self.refusals()
+
+    def refusals(self) -> list[Located]:
+        return [(f, tool.schema_path if f.pointer else tool.path) for tool, found in self.unusable for f in found]
+
+    # What the checks' fixes ask for
+
+    def note(self, fault: Fault, remedy: Remedy, tool: Tool | None = None) -> None:
+        finding = fault._replace(severity=remedy.severity).found(self.target.name, tool.label if tool else None, "", remedy.text)
+        self._notes.append((finding, fault.steps))
+
+    def fail(self, fault: Fault) -> None:
+        self.fatal.append(fault.found(self.target.name, None, ""))
+
+    def set_aside(self, fault: Fault) -> None:
+        if self.settings.skips:
+            self.dropped.append(fault.steps)
+            self.note(fault, Remedy("Set aside.", "error"))
+        else:
+            self.fail(fault)
+
+    def keep_first(self, count: int, fault: Fault) -> None:
+        for ready in self.ready[count:]:
+            self._refuse(ready.tool, fault)
+        del self.ready[count:]
+
+    def leave_tools_out(self) -> None:
+        self.is_without_tools = True
+
+    # One tool
+
+    def _strictness(self) -> bool | None:
+        if self.target.all(StrictUnavailable.name):
+            return False
+        if self.settings.strict is None and self.target.all(MixedStrict.name):
+            return any(tool.body.get("strict") is True for tool in self.given.tools) or None
+        return self.settings.strict
+
+    def _draft_of(self, tool: Tool) -> Tool:
+        is_converted = self.settings.to or (self.settings.is_sent and not tool.api.is_sendable)
+        api: Api = self.api if is_converted and tool.api is not BARE else tool.api
+        draft = tool.copy_as(api)
+        draft.namespace = None if self.settings.to else tool.namespace
+        return draft
+
+    def _add(self, tool: Tool, sent: Tool, checks: list[ToolCheck]) -> None:
+        faults = [(check, fault) for check in checks for fault in check.faults(sent)]
+        for check, fault in faults:
+            if check.is_fatal(fault):
+                return self._refuse(tool, fault)
+        try:
+            ready = self._transformed(tool, sent, variant_for(tool, self.target, self.given.request, self._strict))
+            if ready.target.is_strict and tool.api is not BARE and (obstacle := self._obstacle_to_strictness(ready)):
+                lenient = ready.target.variant("non-strict")
+                if lenient.is_strict or lenient.all(MixedStrict.name) or RequestStrictFlag.fields(lenient):
+                    return self._refuse(tool, obstacle)
+                ready = self._transformed(tool, sent, lenient)
+                self.note(obstacle, WITHOUT_STRICT, tool)
+        except (InvalidSchema, LimitExceeded) as error:
+            if findings := getattr(error, "findings", None):
+                return self.unusable.append((tool, [finding._replace(tool=tool.label) for finding in findings]))
+            rule = SizeLimit if isinstance(error, LimitExceeded) else InvalidValue
+            return self._refuse(tool, rule.malformed(None, str(error), ()))
+        self._spell(ready)
+        self.needs_reshaping |= ready.result.needs_reshaping
+        for check, fault in faults:
+            if remedy := check.fix(fault, sent, self):
+                self.note(fault, remedy, tool)
+        return self.ready.append(ready)
+
+    def _transformed(self, tool: Tool, sent: Tool, target: Target) -> Ready:
+        schema = NO_PARAMETERS if tool.schema is None else one_schema(tool.schema)
+        document = parse(schema, tool.is_protobuf or target.is_protobuf, self.settings.files)
+        return Ready(tool, sent, target, Transformed(document, target, self.settings.options))
+
+    def _obstacle_to_strictness(self, ready: Ready) -> Fault | None:
+        if ready.result.accepted:
+            return self._budget.refusal(ready.tool, ready.result.schema, ready.target)
+        return NotStrict.fault(ready.tool) if self.settings.is_sent else None
+
+    def _spell(self, ready: Ready) -> None:
+        tool, sent, target, result = ready
+        api, body, is_new = sent.api, sent.body, sent.api is not tool.api
+        is_optional = tool.schema is None and not target.is_strict and not (is_new and api.takes_strict)
+        api.put_schema(sent, result.schema, is_optional, target.is_protobuf)
+        if isinstance(examples := body.get(api.examples_field or ""), list):
+            body[api.examples_field or ""] = list(map(result.encode, examples))
+        if not api.takes_strict or target.all(RequestStrictFlag.name) or target.all(StrictUnavailable.name):
+            return
+        if target.is_strict:
+            body["strict"] = True
+        elif body.get("strict") is True:  # it stays where it is unknown what the provider makes of it
+            body["strict"] = not target.variant("strict").is_strict and self.settings.strict is not False
+        elif is_new and api.guesses_strict:
+            body["strict"] = False
+
+    def _refuse(self, tool: Tool, fault: Fault) -> None:
+        self.unusable.append((tool, [fault.found(self.target.name, tool.label, "")]))
+
+    def _refuse_lost_choices(self) -> None:
+        usable = [ready.tool.name for ready in self.ready]
+        lost = [tool.name for tool, _ in self.unusable if tool.name not in usable]
+        for path, name in (each for choice in self.given.choices for each in choice.names):
+            if name in lost:
+                self.fail(UnknownToolChoice.malformed("tool_choice", f"{name} is chosen but unusable.", path))
