@@ -13,6 +13,7 @@ from schemalint.findings import Fault, Severity
 from schemalint.schema import prose
 from schemalint.schema.document import Document
 from schemalint.schema.keywords import CONSTRAINTS, TYPE_SPECIFIC, as_type, choices, types_of, words
+from schemalint.schema.validation import is_valid
 from schemalint.schema.values import (
     Json,
     Object,
@@ -34,8 +35,6 @@ def _valid_choices(node: Object, walk: Walk) -> list[Json]:
     """The listed values that the rest of a canonical node accepts too."""
     values = choices(node) or []
     if (CONSTRAINTS & node.keys()) - {"type", "enum" if "const" not in node else "const"}:
-        from schemalint.schema.validation import is_valid
-
         try:
             return [value for value in values if is_valid(value, node, walk.document.definitions)]
         except TimeoutError:

@@ -25,8 +25,12 @@ class LookalikeBranch(Rule):
     def tell_apart(cls, branches: list[Branch], walk: Rewriting) -> Iterator[Report]:
         if len(branches) == 2 and branches[1].wire == {"type": "null"}:
             return
-        overlapping = Overlap(walk.finished).among([branch.wire for branch in branches])
-        taken = {name for each in branches for name in _names_in(each.wire, walk.finished)} if overlapping else set()
+        overlapping = Overlap(walk.sent_definitions).among([branch.wire for branch in branches])
+        taken = (
+            {name for each in branches for name in _names_in(each.wire, walk.sent_definitions)}
+            if overlapping
+            else set()
+        )
         for index in sorted(overlapping):
             source, wire, codec, _ = branches[index]
             if codec:

@@ -148,7 +148,7 @@ class OptionalProperty(Check):
 
 
 def _accepts_null(finished: Object, walk: Rewriting) -> bool:
-    return {"type": "null"} in finished.get("anyOf", ()) or "null" in Overlap(walk.finished).types(finished)
+    return {"type": "null"} in finished.get("anyOf", ()) or "null" in Overlap(walk.sent_definitions).types(finished)
 
 
 def _null_means_absent(name: str, walk: Rewriting) -> bool:

@@ -127,9 +127,10 @@ class StrictBudget(Rule):
             return None
         totals = dict(self._spent, tools=self._spent["tools"] + 1)
         for node in nodes(schema):
-            for name, child in node.get("properties", {}).items():
-                totals["fields"] += 1
-                totals["optional"] += name not in node.get("required", ())
+            if properties := node.get("properties"):
+                totals["fields"] += len(properties)
+                totals["optional"] += len(properties.keys() - node.get("required", ()))
+            for child in properties.values() if properties else ():
                 totals["unions"] += isinstance(child, dict) and (
                     "anyOf" in child or isinstance(child.get("type"), list)
                 )

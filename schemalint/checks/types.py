@@ -148,7 +148,7 @@ class NullType(Check):
         typed = next((branch for branch in others if "type" in branch), None)
         if typed is None and "$ref" in others[0]:
             reference = others[0].pop("$ref")
-            definition = walk.finished[reference]
+            definition = walk.sent_definitions[reference]
             if reference in walk.document.recursive or not isinstance(definition, dict) or "type" not in definition:
                 return Change(MUST_INLINE, "")
             typed = others[0] = copy(definition) | others[0]

@@ -15,7 +15,7 @@ from schemalint.schema.document import Document
 from schemalint.schema.keywords import CONSTRAINTS, nodes, words
 from schemalint.schema.merging import flat, merged_wording
 from schemalint.schema.places import derived
-from schemalint.schema.prose import add_sentence
+from schemalint.schema.prose import add_hint
 from schemalint.schema.values import Object, Schema
 from schemalint.targets.facts import PREREQUISITE, Fact, Site
 from schemalint.targets.target import Target
@@ -130,8 +130,8 @@ def splice_nested_unions(node: Object) -> None:
     branches = []
     for branch in node["anyOf"]:
         if isinstance(branch, dict) and CONSTRAINTS & branch.keys() == {"anyOf"}:
-            if branch.get("description"):
-                add_sentence(branch["anyOf"][0], branch["description"])
+            if about := branch.get("description", "").removesuffix("."):
+                add_hint(branch["anyOf"][0], about, "description")
             branches += branch["anyOf"]
         else:
             branches.append(branch)

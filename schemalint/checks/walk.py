@@ -33,8 +33,10 @@ class Walk(Protocol):
     """For a condition."""
 
     document: Document
-    inlines: bool
-    """Whether references are being written out."""
+
+    @property
+    def inlines(self) -> bool:
+        """Whether references are being written out."""
 
 
 class Rewriting(Walk, Protocol):
@@ -47,7 +49,7 @@ class Rewriting(Walk, Protocol):
     """The node being fixed, as the walk met it."""
 
     @property
-    def finished(self) -> Definitions:
+    def sent_definitions(self) -> Definitions:
         """The definitions as they are sent."""
 
 

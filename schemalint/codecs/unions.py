@@ -7,6 +7,7 @@ from schemalint.codecs.base import Codec, Mistakes
 from schemalint.findings import Path
 from schemalint.schema.merging import Definitions
 from schemalint.schema.overlap import Overlap
+from schemalint.schema.validation import distance, is_valid, remembering
 from schemalint.schema.values import Json, Schema, type_of
 
 
@@ -28,19 +29,20 @@ class Union(Codec):
     def encode(self, value: Json) -> Json:
         return self._encoded(value)[1]
 
+    @remembering()
     def decode(self, value: Json, path: Path, mistakes: Mistakes) -> Json:
         tagged = [b for b in self.branches if b.tag and isinstance(value, dict) and value.keys() == {b.tag}]
         candidates = tagged or self._ranked(value, [b for b in self.branches if not b.tag], is_wire=True)
         codec = candidates[0].codec if candidates else None
         return codec.decode(value, path, mistakes) if codec else value
 
+    @remembering()
     def locate(self, value: Json, path: Path) -> Path:
         codec = self._encoded(value)[0]
         return codec.locate(value, path) if codec else path
 
+    @remembering()
     def _encoded(self, value: Json) -> tuple[Codec | None, Json]:
-        from schemalint.schema.validation import is_valid
-
         candidates = self._ranked(value, self.branches, is_wire=False)
         attempts = []
         for branch in candidates:
@@ -63,7 +65,5 @@ class Union(Codec):
         typed = [(branch, schema) for branch, schema in schemas if kind in self._types[id(schema)]]
         if len(typed) < 2:
             return [branch for branch, _ in typed]
-        from schemalint.schema.validation import distance, is_valid
-
         valid = [branch for branch, schema in typed if is_valid(value, schema, definitions)]
         return valid or [min(typed, key=lambda each: distance(value, each[1], definitions))[0]]

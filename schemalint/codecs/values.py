@@ -3,7 +3,7 @@
 from schemalint.codecs.base import Codec, Mistakes
 from schemalint.findings import Path
 from schemalint.schema import prose
-from schemalint.schema.values import Json, copy, from_text, has_type, identity, show, to_text
+from schemalint.schema.values import Json, copy, from_text, has_type, identity, is_json, show, to_text
 
 FURTHER_ITEMS = "further_items"
 
@@ -39,10 +39,12 @@ class JsonText(Codec):
         if not isinstance(value, str):
             return value
         try:
-            return from_text(value)
+            if not is_json(parsed := from_text(value), len(path)):
+                raise ValueError("it has NaN or a number that is too large")
         except ValueError as error:
             mistakes.append((path, f"must be a string that holds valid JSON text: {error}"))
             return value
+        return parsed
 
 
 class NamedItems(Codec):

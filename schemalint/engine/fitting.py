@@ -1,49 +1,53 @@
 """Rewrites a whole document. If that is past the budget or a limit, it cuts as little as it takes."""
 
+import marshal
+from collections.abc import Sequence
+
 from schemalint.checks import limits
 from schemalint.checks.spellings import Respelt
 from schemalint.checks.walk import CONSULTED, MUST_INLINE, SAME, WIDER, stuck
-from schemalint.engine.definitions import respell_for_protobuf, rewrite_definitions, with_definitions
+from schemalint.codecs.base import Codec
+from schemalint.engine.definitions import attach_definitions, respell_for_protobuf, rewrite_definitions
 from schemalint.engine.lint import takes_whole
-from schemalint.engine.log import GIVEN, START
+from schemalint.engine.log import GIVEN, Entry
 from schemalint.engine.plans import planner_for
-from schemalint.engine.rewrite import Bounds, Kept, Rewrite, Rewritten
+from schemalint.engine.rewrite import Bounds, Rewrite
 from schemalint.errors import InvalidSchema, LimitExceeded
 from schemalint.options import Options
 from schemalint.schema.document import Document
 from schemalint.schema.drafts import LATEST, draft_named
 from schemalint.schema.keywords import nodes
 from schemalint.schema.pointers import to_pointer
-from schemalint.schema.values import MAX_NODES, Object, copy
+from schemalint.schema.values import MAX_NODES, Json, Object, copy
 from schemalint.targets.target import Target
 
 _FIRST_CUT = 32
+_OTHER_DRAFT: Entry = (GIVEN, {}, *Respelt.OTHER_DRAFT, None)
+_NO_VALID_CALL = {"type": "object", "description": "No call is valid."}
 _WHOLE = {inlines: Bounds(inlines) for inlines in (True, False)}
-_NONE_KEPT = Kept({}, {}, {})
 
 
-def fit(document: Document, target: Target, options: Options) -> Rewritten:
-    """The schema is the caller's to keep. Without effects it is the one that was given."""
-    if document.flaws and (fatal := [fault for fault, remedy in document.flaws if remedy is None]):
-        raise InvalidSchema.of([fault.found(target.name, None, to_pointer(fault.steps)) for fault in fatal])
+def fit(document: Document, target: Target, options: Options) -> "Attempt":
+    """The schema of the result is the caller's to keep. Without effects, it is the one that was given."""
+    if document.flaws:
+        _refuse_fatal_flaws(document, target)
+    attempt = Attempt(document, target, options, _WHOLE[target.inlines])
     # Respelling and preparatory fixes change even a schema that needs no change, so there the lint decides.
     is_respelt = document.root is not document.original
     if is_respelt and _suits_as_written(document, target):
-        return _as_written(document, target)
-    attempt = _Attempt(document, target, options, _WHOLE[target.inlines])
-    if not attempt.is_final:
+        return attempt.as_written()
+    if not attempt.run():
         attempt = _best_cut(attempt)
-    schema, codec, effects, log = attempt.result
-    if not (is_respelt or log):
-        return attempt.result
-    if not is_respelt and log[0][0].is_preparatory and _suits_as_written(document, target):
-        return _as_written(document, target)
-    if "$schema" in schema and draft_named(schema["$schema"]) != LATEST:
-        del schema["$schema"]
-        log.append((GIVEN, {}, *Respelt.OTHER_DRAFT, START))
-    if target.reference_spelling == "ref":
-        schema = respell_for_protobuf(schema)
-    return Rewritten(copy(schema) if effects & CONSULTED else schema, codec, effects | SAME, log)
+    if is_respelt or attempt.log:
+        if not is_respelt and attempt.log[0][0].is_preparatory and _suits_as_written(document, target):
+            return attempt.within(attempt.bounds).as_written()
+        attempt.finish()
+    return attempt
+
+
+def _refuse_fatal_flaws(document: Document, target: Target) -> None:
+    if fatal := [fault for fault, remedy in document.flaws if remedy is None]:
+        raise InvalidSchema.of([fault.found(target.name, None, to_pointer(fault.steps)) for fault in fatal])
 
 
 def _suits_as_written(document: Document, target: Target) -> bool:
@@ -51,40 +55,47 @@ def _suits_as_written(document: Document, target: Target) -> bool:
     return isinstance(document.written, dict) and not is_foreign and takes_whole(document, target)
 
 
-def _as_written(document: Document, target: Target) -> Rewritten:
-    return Rewritten(copy(document.original if target.is_protobuf else document.written), None, 0, [])
+class Attempt(Rewrite):
+    """One pass over a whole document within some bounds, and how its result measures up."""
 
+    schema: Json = None
+    codec: Codec | None = None
+    is_usable = True
+    excesses: Sequence[limits.Excess] = ()
 
-class _Attempt:
-    """One pass within some bounds, and how its result measures up."""
+    def within(self, bounds: Bounds) -> "Attempt":
+        return Attempt(self.document, self.target, self.options, bounds)
 
-    def __init__(self, document: Document, target: Target, options: Options, bounds: Bounds) -> None:
-        planner = planner_for(target, True)
-        kept = Kept(dict(document.definitions), {}, {}) if document.definitions else _NONE_KEPT
-        self.bounds = bounds
-        self.walk = walk = Rewrite(document, target, options, bounds, kept)
-        done = rewrite_definitions(walk, kept, planner.at("definition")) if kept.schemas and not bounds.inlines else {}
-        self.result = walk.apart({} if document.root is True else document.root, planner.root, START)
-        if self.result.schema is False:
-            empty = walk.apart({"type": "object", "description": "No call is valid."}, planner.root, START)
-            self.result = empty._replace(
-                effects=empty.effects | WIDER | self.result.effects, log=self.result.log + empty.log
-            )
-        self.must_inline = done is None or bool(self.result.effects & MUST_INLINE)
-        if done and walk.room >= 0 and not self.must_inline:
-            self.result = with_definitions(self.result, kept, done)
-        self.is_usable = not self.must_inline and walk.room >= 0 and _is_within_budget(self.result.schema, walk)
-        self.excesses: list[limits.Excess] = []
-        if (
-            target.limits
-            and self.is_usable
-            and not planner.headroom.suffices(document, walk.deepest, walk.revisits + 1)
-        ):
-            self.excesses = limits.excesses(self.result.schema, target)
-        self.is_final = self.is_usable and not self.excesses
+    def as_written(self) -> "Attempt":
+        self.schema = copy(self.document.original if self.target.is_protobuf else self.document.written)
+        return self
 
-    def within(self, bounds: Bounds) -> "_Attempt":
-        return _Attempt(self.walk.document, self.walk.target, self.walk.options, bounds)
+    def run(self) -> bool:
+        """Whether the result fits."""
+        planner, document = planner_for(self.target, True), self.document
+        kept = rewrite_definitions(self, planner) if document.definitions and not self.inlines else None
+        self.schema, self.codec = self.visit(document.root, planner.root, None, 0)
+        if self.schema is False:
+            self.schema, self.codec = self.visit(_NO_VALID_CALL, planner.root, None, 0)
+            self.effects |= WIDER
+        if self.revisits or document.definitions:  # nothing else can make it grow much
+            self.is_usable = self.room >= 0 and not self.effects & MUST_INLINE
+            if kept and self.is_usable:
+                attach_definitions(self.schema, self, kept)
+            self.is_usable = self.is_usable and _is_within_budget(self.schema, self)
+        if self.target.limits and not planner.headroom.suffices(document, self.deepest, self.revisits + 1):
+            self.excesses = limits.excesses(self.schema, self.target) if self.is_usable else ()
+        return self.is_usable and not self.excesses
+
+    def finish(self) -> None:
+        self.effects |= SAME
+        if "$schema" in self.schema and draft_named(self.schema["$schema"]) != LATEST:
+            del self.schema["$schema"]
+            self.log.append(_OTHER_DRAFT)
+        if self.target.reference_spelling == "ref":
+            self.schema = respell_for_protobuf(self.schema)
+        elif self.effects & CONSULTED:
+            self.schema = marshal.loads(marshal.dumps(self.schema))
 
 
 def _is_within_budget(schema: Object, walk: Rewrite) -> bool:
@@ -93,42 +104,48 @@ def _is_within_budget(schema: Object, walk: Rewrite) -> bool:
     return 2 * walk.room >= 5 * budget or sum(1 for _ in nodes(schema)) <= budget
 
 
-def _best_cut(first: _Attempt) -> _Attempt:
+def _best_cut(first: Attempt) -> Attempt:
     """The attempt with the deepest horizon that fits."""
-    target, whole = first.walk.target, _settled(first)
-    can_cut = first.walk.options.reshape or not (target.needs_types or target.closes_objects)
+    target, whole = first.target, _settled(first)
+    can_cut = first.options.reshape or not (target.needs_types or target.closes_objects)
     if whole.is_usable and not (whole.excesses and can_cut):
         return _with_excesses(whole)
     # A total can only be lowered by cutting where the definitions are written out.
     inlines = whole.bounds.inlines or any(excess.measure not in limits.DEPTHS for excess in whole.excesses)
-    best, least, most = whole, 0, min(whole.walk.deepest, _FIRST_CUT)
+    best, least, most = whole, 0, min(whole.deepest, _FIRST_CUT)
     while least <= most:
         horizon = (least + most + 1) // 2
-        attempt = _settled(whole.within(Bounds(inlines, horizon)))
+        attempt = _settled(_run(whole, Bounds(inlines, horizon)))
         inlines = attempt.bounds.inlines
         if attempt.is_usable and not (attempt.excesses and can_cut):
             best, least = attempt, horizon + 1
         else:
-            most = min(horizon, attempt.walk.deepest) - 1
+            most = min(horizon, attempt.deepest) - 1
     if not best.is_usable:
         raise LimitExceeded("The schema multiplies past the size budget at its very root; raise `max_nodes`.")
     return _with_excesses(best)
 
 
-def _settled(attempt: _Attempt) -> _Attempt:
-    """The attempt, after all that costs less than cutting whole subtrees."""
-    if attempt.must_inline:
-        attempt = attempt.within(attempt.bounds._replace(inlines=True))
-    while (longest := _longest_enum_that_fits(attempt)) < attempt.bounds.longest_enum:
-        attempt = attempt.within(attempt.bounds._replace(longest_enum=longest))
+def _run(like: Attempt, bounds: Bounds) -> Attempt:
+    attempt = like.within(bounds)
+    attempt.run()
     return attempt
 
 
-def _longest_enum_that_fits(attempt: _Attempt) -> int:
+def _settled(attempt: Attempt) -> Attempt:
+    """The attempt, after all that costs less than cutting whole subtrees."""
+    if attempt.effects & MUST_INLINE:
+        attempt = _run(attempt, attempt.bounds._replace(inlines=True))
+    while (longest := _longest_enum_that_fits(attempt)) < attempt.bounds.longest_enum:
+        attempt = _run(attempt, attempt.bounds._replace(longest_enum=longest))
+    return attempt
+
+
+def _longest_enum_that_fits(attempt: Attempt) -> int:
     excesses = [excess for excess in attempt.excesses if excess.measure in limits.EASED_BY_SHORTER_ENUMS]
     if not excesses:
         return MAX_NODES
-    lengths = sorted(len(node["enum"]) for node in nodes(attempt.result.schema) if "enum" in node)
+    lengths = sorted(len(node["enum"]) for node in nodes(attempt.schema) if "enum" in node)
     longest = lengths[-1] - 1 if lengths and lengths[-1] > 50 else MAX_NODES
     for excess in excesses:
         if excess.measure == "enum-values":
@@ -139,9 +156,7 @@ def _longest_enum_that_fits(attempt: _Attempt) -> int:
     return longest
 
 
-def _with_excesses(attempt: _Attempt) -> _Attempt:
+def _with_excesses(attempt: Attempt) -> Attempt:
     for excess in attempt.excesses:
-        change = stuck(excess.fact.fails_request)
-        attempt.result.log.append((GIVEN, {}, excess.fault(), change, START))
-        attempt.result = attempt.result._replace(effects=attempt.result.effects | change.effect)
+        attempt.report((excess.fault(), stuck(excess.fact.fails_request)), {})
     return attempt

@@ -27,7 +27,7 @@ class Hit(NamedTuple):
 def lint(document: Document, target: Target, stops_early: bool = False) -> list[Hit]:
     planner = planner_for(target, False)
     walk = _Lint(document, stops_early)
-    walk.visit({} if document.written is True else document.written, planner.root, (), True)
+    walk.visit(document.root if document.written is True else document.written, planner.root, (), True)
     for path, stray in document.conversion.strays:
         is_gone = any(hit.fault.outcome in _GONE and (hit.path, hit.fault.steps) == ((), path[:1]) for hit in walk.hits)
         walk.visit(stray, planner.at("definition"), path, not is_gone)

@@ -1,6 +1,6 @@
 """The record of a rewrite. It becomes findings only when someone asks."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any, Protocol
 
 from schemalint.checks.spellings import Respelt
@@ -10,28 +10,8 @@ from schemalint.schema.document import Document
 from schemalint.schema.pointers import to_pointer
 from schemalint.schema.values import Object
 
-
-class Trail:
-    """The way by which a rewrite came to a node."""
-
-    __slots__ = ("depth", "inlined", "level", "outer", "parent")
-
-    def __init__(self, parent: Object, outer: "Trail | None", depth: int, level: int, inlined: tuple[str, ...]) -> None:
-        self.parent = parent
-        self.outer = outer
-        """The parent's own trail."""
-        self.depth = depth
-        self.level = level
-        """How many objects it lies in."""
-        self.inlined = inlined
-        """The references that were written out on the way."""
-
-    def inside(self, references: Sequence[str]) -> "Trail":
-        """Writing references out takes as much of the stack as a level does."""
-        return Trail(self.parent, self.outer, self.depth + 1, self.level, (*self.inlined, *references))
-
-
-START = Trail({}, None, 0, 0, ())
+Trail = tuple[Object, "Trail"] | None
+"""The nodes that a node lies in, from the inside out."""
 
 
 class Reason(Protocol):
@@ -61,7 +41,7 @@ def changes_in(log: list[Entry], document: Document, target: str, tool: str | No
         for fault, remedy in document.flaws
     ]
     respellings = [Respelt.report(*each) for each in document.conversion.respellings]
-    entries: list[Entry] = [(GIVEN, node, fault, change, START) for node, fault, change in respellings]
+    entries: list[Entry] = [(GIVEN, node, fault, change, None) for node, fault, change in respellings]
     for reason, node, found, change, trail in entries + log:
         for rule, severity, outcome, keyword, message, steps, source in reason.describe(node, found, document):
             pointer = document.pointer(_path(node, steps, trail, document))
@@ -76,8 +56,8 @@ def _severity_left(severity: Severity, outcome: str, effect: int) -> Severity:
     return "warning" if effect & WIDER and (severity != "note" or outcome == "rewritten") else "note"
 
 
-def _path(node: Object, steps: Path, trail: Trail | None, document: Document) -> Path:
+def _path(node: Object, steps: Path, trail: Trail, document: Document) -> Path:
     """A node that a fix made up takes the place of the nearest one that was written."""
     while (path := document.places.path_of(node, steps)) is None and trail:
-        node, trail = trail.parent, trail.outer
+        node, trail = trail
     return steps if path is None else path

@@ -8,7 +8,7 @@ from schemalint.checks.booleans import BooleanSchema
 from schemalint.checks.keyword import KeptWhole, UnsupportedKeyword
 from schemalint.checks.limits import Headroom
 from schemalint.checks.registry import NODE_CHECKS
-from schemalint.schema.keywords import COUNT, DEFINITIONS, FLAG, HOLDS_SCHEMAS, IN_PLACE, NUMBER, SHAPES, TEXT
+from schemalint.schema.keywords import DEFINITIONS, HOLDS_SCHEMAS, IN_PLACE, SCALARS
 from schemalint.schema.values import Json, Object
 from schemalint.targets.facts import Position, Site
 from schemalint.targets.target import Target
@@ -22,7 +22,6 @@ _CHILD_POSITIONS: dict[str, Position] = {
     "oneOf": "branch",
     **dict.fromkeys(DEFINITIONS, "definition"),
 }
-_HOLD_NO_DATA = HOLDS_SCHEMAS | {"pattern"} | {k for k, shape in SHAPES.items() if shape in (TEXT, FLAG, NUMBER, COUNT)}
 
 
 class Plan:
@@ -35,41 +34,42 @@ class Plan:
         self.discards = tuple(discards)
         self.late_checks = tuple(check for check in checks if planner.rewriting and check.runs == "late")
         self.checks = tuple(check for check in checks if check not in discards and check not in self.late_checks)
-        self.children = tuple(
-            (keyword, planner.below(site.position, keyword))
-            for keyword in sorted(site.keywords, key=lambda keyword: planner.rewriting and keyword != "properties")
-            if keyword in HOLDS_SCHEMAS or (keyword == "$ref" and planner.rewriting)
-        )
-        scalars = _HOLD_NO_DATA if site.kind == "list" else _HOLD_NO_DATA | {"type"}
-        self.data = tuple(keyword for keyword in site.keywords if keyword not in scalars)
+        holders = [k for k in site.keywords if k in HOLDS_SCHEMAS or (k == "$ref" and planner.rewriting)]
+        if planner.rewriting:  # the codec for other keys needs to know the properties
+            holders.sort(key="properties".__ne__)
+        self.children = tuple((keyword, planner.below(site.position, keyword)) for keyword in holders)
+        needs_no_copy = SCALARS | HOLDS_SCHEMAS | (set() if site.kind == "list" else {"type"})
+        self.data = tuple(keyword for keyword in site.keywords if keyword not in needs_no_copy)
         """Keywords whose values the output must not share with the document."""
-        self.is_plain = not (checks or self.children or self.data)
+        self.only_discards = not (self.checks or self.late_checks or self.children or self.data)
 
 
 class Plans:
     """The plans for one position."""
 
     def __init__(self, position: Position, planner: "Planner") -> None:
-        self._position = position
+        self.position = position
         self._planner = planner
-        self._known: dict[tuple[Any, ...], Plan] = {}
+        self._known: dict[tuple[str, ...], dict[Any, Plan]] = {}
+        """By a node's keywords, then by its type."""
         self.on_booleans: dict[bool, list[Check]] = {
-            value: list(BooleanSchema.planned(planner.target, self.site(kind), planner.rewriting))
+            value: list(BooleanSchema.planned(planner.target, Site(position, kind, (), ()), planner.rewriting))
             for value, kind in ((True, "true"), (False, "false"))
         }
 
     def of(self, node: Object) -> Plan:
         kind = node.get("type")
-        key = (tuple(kind) if type(kind) is list else kind, *node)
-        return self._known.get(key) or self._compile(key)
+        try:
+            return self._known[tuple(node)][kind if type(kind) is not list else tuple(kind)]
+        except KeyError:
+            return self._compile(_site(self.position, kind, tuple(node)))
 
-    def site(self, kind: str) -> Site:
-        return Site(self._position, kind, (), ())
-
-    def _compile(self, key: tuple[Any, ...]) -> Plan:
+    def _compile(self, site: Site) -> Plan:
         if len(self._known) > _MAX_PLANS:
             self._known.clear()
-        plan = self._known[key] = Plan(_site(self._position, key[0], key[1:]), self._planner)
+        plan = Plan(site, self._planner)
+        kind = site.types if site.kind == "list" else next(iter(site.types), None)
+        self._known.setdefault(site.keywords, {})[kind] = plan
         return plan
 
 
@@ -104,8 +104,8 @@ planner_for = lru_cache(maxsize=256)(Planner)
 
 
 def _site(position: Position, kind: Json, keywords: tuple[str, ...]) -> Site:
-    if isinstance(kind, tuple):
-        return Site(position, "list", kind, keywords)
+    if isinstance(kind, list):
+        return Site(position, "list", tuple(kind), keywords)
     if kind:
         return Site(position, kind, (kind,), keywords)
     label = "anyOf" if "anyOf" in keywords else "$ref" if {"$ref", "ref"} & {*keywords} else "untyped"

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from schemalint.checks.references import UnsupportedReference, definition_path
 from schemalint.engine.lint import findings_in, lint
-from schemalint.engine.rewrite import Bounds, Kept, Rewrite
+from schemalint.engine.rewrite import Bounds, Rewrite
 from schemalint.findings import Finding, Path
 from schemalint.options import Options
 from schemalint.schema.document import Document, parse
@@ -55,7 +55,7 @@ def replacements(document: Document, targets: Sequence[Target], is_wanted: Wante
     """For each node that has a safe fix, the node after it."""
     found: dict[Path, Replacement] = {}
     for target in targets if _is_sound(document) else ():
-        walk = Rewrite(document, target, Options(hints=False), Bounds(inlines=False), Kept({}, {}, {}))
+        walk = Rewrite(document, target, Options(hints=False), Bounds(inlines=False))
         for path, fault, check, hit in lint(document, target):
             if not (check and check.has_safe_fix) or path in found:
                 continue

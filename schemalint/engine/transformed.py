@@ -14,6 +14,7 @@ from schemalint.findings import Finding, Path
 from schemalint.options import DEFAULTS, Given, Options, options_from
 from schemalint.schema.document import Document, parse
 from schemalint.schema.pointers import to_accessor
+from schemalint.schema.validation import problems
 from schemalint.schema.values import MAX_DEPTH, Json, Object, from_text, is_json, to_plain, too_deep
 from schemalint.targets.catalog import BUILT_IN, Model
 from schemalint.targets.target import Target
@@ -24,18 +25,15 @@ class Transformed:
 
     def __init__(self, document: Document, target: Target, options: Options) -> None:
         try:
-            schema, self._codec, self._effects, self._log = fit(document, target, options)
+            self._pass = fit(document, target, options)
         except RecursionError:
             raise too_deep() from None
-        self.schema: Object = schema
+        self.schema: Object = self._pass.schema
         """Plain JSON data, ready to send."""
-        self._takes_object = schema.get("type") == "object"
-        self._document = document
-        self._target = target
-        self._options = options
+        self._takes_object = self.schema.get("type") == "object"
 
     def __repr__(self) -> str:
-        return f"<Transformed for {self._target.name}>"
+        return f"<Transformed for {self._pass.target.name}>"
 
     @cached_property
     def changes(self) -> list[Finding]:
@@ -43,90 +41,82 @@ class Transformed:
         return self.changes_for(None)
 
     def changes_for(self, tool: str | None) -> list[Finding]:
-        return changes_in(self._log, self._document, self._target.name, tool) if self._effects else []
+        return (
+            changes_in(self._pass.log, self._pass.document, self._pass.target.name, tool) if self._pass.effects else []
+        )
 
     @property
     def exact(self) -> bool:
         """Whether everything that `schema` accepts restores to a valid call."""
-        return not self._effects & WIDER
+        return not self._pass.effects & WIDER
 
     @property
     def accepted(self) -> bool:
         """False if the target would still reject or misread `schema`, which can happen without reshaping."""
-        return not self._effects & REJECTED
+        return not self._pass.effects & REJECTED
 
     @property
     def needs_reshaping(self) -> bool:
         """Whether a fault was left in because `reshape` is off."""
-        return bool(self._effects & STUCK)
+        return bool(self._pass.effects & STUCK)
 
     @property
     def reshaped(self) -> bool:
         """Whether the model's arguments differ in shape or names from the tool's."""
-        return bool(self._effects & RESHAPED)
+        return bool(self._pass.effects & RESHAPED)
 
     @property
     def reshaped_parameters(self) -> list[str]:
         """The parameters whose values, or whose absence, the model spells differently."""
-        return list(dict.fromkeys(self._codec.touches())) if self._codec else []
+        return list(dict.fromkeys(self._pass.codec.touches())) if self._pass.codec else []
 
     def encode(self, arguments: Json) -> Json:
         """Arguments as the model would send them. Maps what fits; never validates or raises."""
-        from schemalint.schema.validation import remembering
-
+        codec = self._pass.codec
         try:
-            with remembering():
-                return self._codec.encode(to_plain(arguments)) if self._codec else to_plain(arguments)
+            return codec.encode(to_plain(arguments)) if codec else to_plain(arguments)
         except (LimitExceeded, RecursionError, TimeoutError, TypeError, ValueError, OverflowError):
             return arguments
 
     def decode(self, arguments: Json) -> Json:
         """The model's arguments in the original shape, as far as they fit; not validated."""
-        return self._codec.decode(arguments, (), []) if self._codec else arguments
+        return self._pass.codec.decode(arguments, (), []) if self._pass.codec else arguments
 
     def locate(self, arguments: Json, path: Path) -> Path:
         """A path into restored arguments, as a path into what the model sent."""
-        return self._codec.locate(arguments, path) if self._codec else path
+        return self._pass.codec.locate(arguments, path) if self._pass.codec else path
 
     def restore(self, arguments: Mapping[str, Json] | str | Json) -> Json:
         """The model's arguments, or their JSON text, in the original shape and validated."""
-        from schemalint.schema.validation import remembering
-
         try:
-            with remembering():
-                value, mistakes = self._restored(arguments)
+            value, mistakes = self._restored(arguments)
         except (LimitExceeded, RecursionError):
             raise InvalidArguments([f"the arguments are nested too deeply; the limit is {MAX_DEPTH} levels"]) from None
         except TimeoutError:
-            raise InvalidArguments(
-                ["a string took too long to match against its pattern; send a simpler one"]
-            ) from None
+            raise InvalidArguments(["a string took too long to match its pattern; send a simpler one"]) from None
         if mistakes:
             raise InvalidArguments([f"{to_accessor(path) or 'arguments'}: {text}" for path, text in mistakes])
         return value
 
     def _restored(self, arguments: Json) -> tuple[Json, Mistakes]:
-        from schemalint.schema.validation import problems
-
-        document, takes_object = self._document, self._takes_object
+        document, codec = self._pass.document, self._pass.codec
         try:
-            value = (
-                from_text(arguments.strip() or "{}") if takes_object and type(arguments) is str else to_plain(arguments)
-            )
+            is_text = self._takes_object and type(arguments) is str
+            value = from_text(arguments.strip() or "{}") if is_text else to_plain(arguments)
         except ValueError as error:
             return None, [((), f"not valid JSON: {error}")]
         except TypeError:
             return None, [((), "not JSON data")]
-        if takes_object and not isinstance(value, dict):
+        if self._takes_object and not isinstance(value, dict):
             return None, [((), "must be a JSON object")]
-        mistakes: Mistakes = []
-        value = self._codec.decode(value, (), mistakes) if self._codec and is_json(value) else value
         if not is_json(value):
             return None, [((), "holds something that is not JSON data, such as NaN or a number too large")]
-        undecoded = [path for path, _ in mistakes]
-        for problem in problems(value, document.root, document.definitions, self._options.formats):
+        undecoded: Mistakes = []
+        value = codec.decode(value, (), undecoded) if codec else value
+        mistakes = list(undecoded)
+        for problem in problems(value, document.root, document.definitions, self._pass.options.formats):
             path = self.locate(value, problem.path)
-            if not any(path[: len(known)] == known or known[: len(path)] == path for known in undecoded):
+            if not any(path[: len(known)] == known or known[: len(path)] == path for known, _ in undecoded):
                 mistakes.append((path, problem.message))
         return value, mistakes
 

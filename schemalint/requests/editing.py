@@ -47,7 +47,7 @@ def assembled(outgoing: Outgoing, document: Json) -> tuple[Json, list[Any]]:
         editor.put(ready.tool.path, ready.entry)
     editor.remove([tool.path for tool, _ in outgoing.unusable] + outgoing.dropped)
     lists = [editor.at(path) for path, entries in given.lists if isinstance(entries, list | tuple)]
-    if outgoing.settings.to or any(ready.sent.api is not ready.tool.api for ready in outgoing.ready):
+    if outgoing.settings.to or any(ready.api is not ready.tool.api for ready in outgoing.ready):
         functions = {id(ready.entry) for ready in outgoing.ready}
         for entries in lists:
             flat = _ungrouped(entries, outgoing) if outgoing.settings.to else entries

@@ -1,5 +1,6 @@
 """Makes a set of tools ready to send: each schema transformed, each name legal, each limit met."""
 
+from itertools import repeat
 from typing import NamedTuple
 
 from schemalint.apis.base import BARE, Api, Tool
@@ -46,19 +47,15 @@ class Settings(NamedTuple):
 
 
 class Ready(NamedTuple):
+    """One tool as it is sent."""
+
     tool: Tool
     """As it was given."""
-    sent: Tool
+    api: Api
+    name: Json
+    entry: Json
     target: Target
     result: Transformed
-
-    @property
-    def name(self) -> Json:
-        return self.sent.body.get("name", self.tool.name)
-
-    @property
-    def entry(self) -> Json:
-        return self.result.schema if self.tool.api is BARE else self.sent.entry
 
 
 class Outgoing:
@@ -82,6 +79,7 @@ class Outgoing:
         self._notes: list[Located] = []
         self._budget = StrictBudget()
         self._strict = self._strictness()
+        self._has_strict_field = not (target.all(RequestStrictFlag.name) or target.all(StrictUnavailable.name))
 
         drafts = given.with_tools([self._draft_of(tool) for tool in given.tools])
         tool_checks, request_checks = sending_checks(target, drafts, settings.endpoint)
@@ -100,9 +98,8 @@ class Outgoing:
 
     def changes(self) -> list[Located]:
         changes = list(self._notes)
-        for tool, _, _, result in self.ready:
-            label, path = tool.label, tool.schema_path
-            changes += [(change, path) for change in result.changes_for(label)]
+        for ready in self.ready:
+            changes += zip(ready.result.changes_for(ready.tool.label), repeat(ready.tool.schema_path))
         return changes + self.refusals()
 
     def refusals(self) -> list[Located]:
@@ -111,7 +108,9 @@ class Outgoing:
     # What the checks' fixes ask for
 
     def note(self, fault: Fault, remedy: Remedy, tool: Tool | None = None) -> None:
-        finding = fault._replace(severity=remedy.severity).found(self.target.name, tool.label if tool else None, "", remedy.text)
+        finding = fault._replace(severity=remedy.severity).found(
+            self.target.name, tool.label if tool else None, "", remedy.text
+        )
         self._notes.append((finding, fault.steps))
 
     def fail(self, fault: Fault) -> None:
@@ -153,44 +152,49 @@ class Outgoing:
         for check, fault in faults:
             if check.is_fatal(fault):
                 return self._refuse(tool, fault)
+        target = variant_for(tool, self.target, self.given.request, self._strict)
         try:
-            ready = self._transformed(tool, sent, variant_for(tool, self.target, self.given.request, self._strict))
-            if ready.target.is_strict and tool.api is not BARE and (obstacle := self._obstacle_to_strictness(ready)):
-                lenient = ready.target.variant("non-strict")
-                if lenient.is_strict or lenient.all(MixedStrict.name) or RequestStrictFlag.fields(lenient):
+            result = self._transformed(tool, target)
+            if (
+                target.is_strict
+                and tool.api is not BARE
+                and (obstacle := self._obstacle_to_strictness(tool, result, target))
+            ):
+                target = target.variant("non-strict")
+                if target.is_strict or target.all(MixedStrict.name) or RequestStrictFlag.fields(target):
                     return self._refuse(tool, obstacle)
-                ready = self._transformed(tool, sent, lenient)
+                result = self._transformed(tool, target)
                 self.note(obstacle, WITHOUT_STRICT, tool)
         except (InvalidSchema, LimitExceeded) as error:
             if findings := getattr(error, "findings", None):
                 return self.unusable.append((tool, [finding._replace(tool=tool.label) for finding in findings]))
             rule = SizeLimit if isinstance(error, LimitExceeded) else InvalidValue
             return self._refuse(tool, rule.malformed(None, str(error), ()))
-        self._spell(ready)
-        self.needs_reshaping |= ready.result.needs_reshaping
+        self._spell(sent, sent.api is not tool.api, target, result)
+        self.needs_reshaping |= result.needs_reshaping
         for check, fault in faults:
             if remedy := check.fix(fault, sent, self):
                 self.note(fault, remedy, tool)
-        return self.ready.append(ready)
+        entry = result.schema if tool.api is BARE else sent.entry
+        return self.ready.append(Ready(tool, sent.api, sent.body.get("name", tool.name), entry, target, result))
 
-    def _transformed(self, tool: Tool, sent: Tool, target: Target) -> Ready:
+    def _transformed(self, tool: Tool, target: Target) -> Transformed:
         schema = NO_PARAMETERS if tool.schema is None else one_schema(tool.schema)
         document = parse(schema, tool.is_protobuf or target.is_protobuf, self.settings.files)
-        return Ready(tool, sent, target, Transformed(document, target, self.settings.options))
+        return Transformed(document, target, self.settings.options)
 
-    def _obstacle_to_strictness(self, ready: Ready) -> Fault | None:
-        if ready.result.accepted:
-            return self._budget.refusal(ready.tool, ready.result.schema, ready.target)
-        return NotStrict.fault(ready.tool) if self.settings.is_sent else None
+    def _obstacle_to_strictness(self, tool: Tool, result: Transformed, target: Target) -> Fault | None:
+        if result.accepted:
+            return self._budget.refusal(tool, result.schema, target)
+        return NotStrict.fault(tool) if self.settings.is_sent else None
 
-    def _spell(self, ready: Ready) -> None:
-        tool, sent, target, result = ready
-        api, body, is_new = sent.api, sent.body, sent.api is not tool.api
-        is_optional = tool.schema is None and not target.is_strict and not (is_new and api.takes_strict)
+    def _spell(self, sent: Tool, is_new: bool, target: Target, result: Transformed) -> None:
+        api, body = sent.api, sent.body
+        is_optional = sent.schema is None and not target.is_strict and not (is_new and api.takes_strict)
         api.put_schema(sent, result.schema, is_optional, target.is_protobuf)
-        if isinstance(examples := body.get(api.examples_field or ""), list):
-            body[api.examples_field or ""] = list(map(result.encode, examples))
-        if not api.takes_strict or target.all(RequestStrictFlag.name) or target.all(StrictUnavailable.name):
+        if api.examples_field and isinstance(body.get(api.examples_field), list):
+            body[api.examples_field] = list(map(result.encode, body[api.examples_field]))
+        if not (api.takes_strict and self._has_strict_field):
             return
         if target.is_strict:
             body["strict"] = True

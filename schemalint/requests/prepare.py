@@ -40,6 +40,7 @@ class Prepared:
         self.payload: dict[str, Any] = payload
         """A shallow copy of the request with its tools and tool choice replaced; `{"tools": ...}` for a list."""
         self.tools: list[Any] = tools
+        self._changes: list[Finding] | None = None
 
     def __repr__(self) -> str:
         return f"<Prepared: {len(self._outgoing.ready)} tools for {self._outgoing.target.name}>"
@@ -48,10 +49,12 @@ class Prepared:
     def skipped(self) -> list[Skipped]:
         return [Skipped(t.label, t.model or copy(t.entry), list(findings)) for t, findings in self._outgoing.unusable]
 
-    @cached_property
+    @property
     def changes(self) -> list[Finding]:
         """Everything that was rewritten, lost, left or set aside."""
-        return [finding for finding, _ in self._outgoing.changes()]
+        if self._changes is None:
+            self._changes = [finding for finding, _ in self._outgoing.changes()]
+        return self._changes
 
     def restore(self, call: Any) -> Call:
         """A model's call in the tool's own terms, validated. Raises `InvalidArguments` otherwise."""

@@ -60,10 +60,11 @@ def prepared_tools(tools: Json, target: Target, settings: Settings) -> tuple[Out
         outgoing = Outgoing(ToolSet.of(private), target, settings)
         # marshal takes any buffer for bytes, numpy's scalars included. What is past a limit is too large to compare.
         if not any(found[0].rule == SizeLimit.name for _, found in outgoing.unusable) and private == tools:
-            result = marshal.dumps(assembled(outgoing, private))
+            made = assembled(outgoing, private)
+            result = marshal.dumps(made)
             size = _PER_ENTRY + _PER_TOOL * len(outgoing.given.tools) + _PER_BYTE * (len(content) + len(result))
             _STORE.add(key, _Entry(outgoing, result, size))
-            return outgoing, marshal.loads(result)
+            return outgoing, made
     outgoing = Outgoing(ToolSet.of(tools), target, settings)
     return outgoing, assembled(outgoing, tools)
 

@@ -119,10 +119,12 @@ class Converter:
             scope = scope if is_resource_root else self._references.entering(written, scope)
         for keyword, remedy in drafts.upgrade(node, draft):
             self._result.respellings.append((written, keyword, remedy))
+        if written is not self._written:
+            node.pop("$schema", None)
         is_plain = drafts.ABOUT_REFERENCES.isdisjoint(node)
         references = [] if is_plain else self._take_references(node, written, scope, draft)
         for keyword, value in node.items():
-            if keyword in HOLDS_SCHEMAS:
+            if keyword in HOLDS_SCHEMAS and value is not False:
                 node[keyword] = map_subschemas(keyword, value, lambda _, child: self._convert(child, scope, draft))
         if references:
             node["$ref"] = references[0]
@@ -148,8 +150,6 @@ class Converter:
             elif keyword in IDENTIFIERS or (keyword == "id" and draft == 4):
                 del node[keyword]
                 self._result.respellings.append((written, keyword, "Removed: no reference needs it any more."))
-            elif keyword == "$schema" and written is not self._written:
-                del node[keyword]
             elif keyword == "discriminator" and isinstance(value, dict) and "mapping" in value:
                 node[keyword] = {key: item for key, item in value.items() if key != "mapping"}
                 self._result.respellings.append((written, keyword, "Removed `mapping`, whose references would dangle."))
@@ -188,7 +188,7 @@ class Converter:
             schema = self._read_other_file(schema)
             self._places.add(path, schema)
         elif not isinstance(schema, bool) and not _is_schema_position(found.path):
-            schema = self._reader.read(schema, ((), *found.path), 1)
+            schema = self._reader.read(schema, ((), None, *found.path), 1)
             self._places.add(found.path, schema)
             self._result.strays.append((found.path, schema))
         label = str(found.path[-1]) if found.path else reference.rpartition("/")[2].strip("#") or "Root"

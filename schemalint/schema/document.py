@@ -32,14 +32,16 @@ class Document:
     """
 
     def __init__(self, schema: Json, protobuf: bool, files: Files | None) -> None:
-        address = schema.get("$schema") if isinstance(schema, dict) else None
-        self.reader = reader = Reader(drafts.draft_named(address) if address else None, protobuf)
+        is_declared = isinstance(schema, dict) and "$schema" in schema
+        self.reader = reader = Reader(drafts.draft_named(schema["$schema"]) if is_declared else None, protobuf)
         self.written = self.root = reader.read_root(schema)
         self.original: Json = self.written if reader.is_verbatim else to_plain(schema)
         self.flaws = reader.flaws
         self.conversion = _NOTHING_TO_CONVERT
         if reader.unsettled:
             self.root, self.conversion = Converter(self.written, reader, files, self.places).run()
+        elif self.root is True:
+            self.root = {}
         self.definitions = self.conversion.definitions
 
     @cached_property

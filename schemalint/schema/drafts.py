@@ -33,8 +33,13 @@ _UNKNOWN_TO = {
 }
 EXCLUSIVE = {"exclusiveMinimum": "minimum", "exclusiveMaximum": "maximum"}
 _RESPELT = words("nullable dependencies additionalItems").union(EXCLUSIVE)
-ABOUT_REFERENCES = IDENTIFIERS | DEFINITIONS | REFERENCES | words("$schema id ref discriminator")
-_SUSPECT = ABOUT_REFERENCES | _RESPELT | _UNKNOWN_TO[4] | {"items"}
+_OLDER = {"items", *EXCLUSIVE}
+ABOUT_REFERENCES = IDENTIFIERS | DEFINITIONS | REFERENCES | words("id ref discriminator")
+UNSETTLING = {
+    draft: ABOUT_REFERENCES | _UNKNOWN_TO[draft or LATEST] | (_RESPELT - EXCLUSIVE.keys())
+    for draft in (None, *ADDRESSES)
+}
+"""For each declared draft, the keywords that canonical form may spell otherwise, whatever their value."""
 
 
 def draft_named(address: Json) -> int | None:
@@ -63,17 +68,9 @@ def allows(draft: int | None, keyword: str, value: Json) -> bool:
     return keyword == "$id" and type(value) is str and (draft or LATEST) < 2019
 
 
-def is_unsettled(node: Object, keywords: list[str], draft: int | None, depth: int) -> bool:
-    """Whether any of some keywords of a node may be spelt otherwise in canonical form."""
-    for keyword in keywords:
-        if keyword not in _SUSPECT or (keyword == "$schema" and not depth):
-            continue
-        if keyword == "items" or keyword in EXCLUSIVE:
-            if is_older_spelling(keyword, node[keyword]):
-                return True
-        elif keyword in ABOUT_REFERENCES or keyword in _RESPELT or keyword in _UNKNOWN_TO[draft or LATEST]:
-            return True
-    return False
+def is_settled(node: Object, draft: int | None) -> bool:
+    """Whether canonical form spells a node's own keywords as they are."""
+    return UNSETTLING[draft].isdisjoint(node) and not any(is_older_spelling(k, node[k]) for k in _OLDER & node.keys())
 
 
 def upgrade(node: Derived, draft: int) -> list[tuple[str, str]]:

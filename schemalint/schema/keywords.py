@@ -75,17 +75,20 @@ def _is_map(value: Json) -> bool:
     return type(value) is dict and all(type(name) is str for name in value)
 
 
-def _is_map_of_schemas(value: Json) -> bool:
+def _is_properties(value: Json) -> bool:
+    """A map, without the strays that show it to be muddled with its object."""
     if type(value) is not dict:
         return False
-    for name, child in value.items():
-        if type(name) is not str or (type(child) is not dict and type(child) is not bool):
+    for name in value:
+        if type(name) is not str:
             return False
-    return True
+    return type(value.get("type")) is not str and type(value.get("required")) is not list
 
 
 def _is_type(value: Json) -> bool:
-    return value in TYPES or (_is_names(value) and bool(value) and all(name in TYPES for name in value))
+    return (type(value) is str and value in TYPES) or (
+        _is_names(value) and bool(value) and all(name in TYPES for name in value)
+    )
 
 
 def _is_pattern(value: Json) -> bool:
@@ -110,7 +113,7 @@ _SHAPES = {
     "default const": DATA,
     " ".join(HOLDS_ONE): Shape(_is_schema, "a schema"),
     " ".join(HOLDS_LIST): Shape(lambda value: type(value) is list and bool(value), "a list of schemas"),
-    "properties": Shape(_is_map_of_schemas, "a map of names to schemas"),
+    "properties": Shape(_is_properties, "a map of names to schemas"),
     "dependentSchemas $defs definitions": Shape(_is_map, "a map of names to schemas"),
     "enum examples": Shape(lambda value: type(value) is list and is_json(value), "a list of values"),
     "type": Shape(_is_type, f"one of {', '.join(TYPES)}, or a list of them"),
@@ -135,6 +138,8 @@ _SHAPES = {
 SHAPES = {keyword: shape for keywords, shape in _SHAPES.items() for keyword in sorted(keywords.split())}
 """What the 2020-12 metaschema asks of each keyword's own value. Subschemas are checked in their turn."""
 STANDARD = frozenset(SHAPES) | IDENTIFIERS
+SCALARS = {keyword for keyword, shape in SHAPES.items() if shape in (TEXT, FLAG, NUMBER, COUNT)} | {"pattern"}
+"""Keywords whose values need no copy."""
 
 
 def subschemas(node: Object) -> list[tuple[Path, Schema]]:
@@ -175,8 +180,9 @@ def nodes(schema: Schema) -> Iterator[Object]:
         node = pending.pop()
         if isinstance(node, dict):
             yield node
-            if not HOLDS_SCHEMAS.isdisjoint(node):
-                pending += [child for _, child in subschemas(node)]
+            for keyword in () if HOLDS_SCHEMAS.isdisjoint(node) else filter(HOLDS_SCHEMAS.__contains__, node):
+                value = node[keyword]
+                pending += value.values() if keyword in HOLDS_MAP else value if type(value) is list else (value,)
 
 
 def declared_types(node: Object) -> list[str]:

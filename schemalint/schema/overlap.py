@@ -7,7 +7,7 @@ from collections.abc import Hashable, Iterator
 from itertools import combinations, islice, product
 from typing import NamedTuple
 
-from schemalint.schema.keywords import TYPES, choices, declared_types
+from schemalint.schema.keywords import CONSTRAINTS, TYPES, choices, declared_types
 from schemalint.schema.merging import Definitions, flat, schema_of_property
 from schemalint.schema.values import Object, Schema, identity, type_of
 
@@ -25,6 +25,10 @@ class _Outline(NamedTuple):
     node: Object
     types: frozenset[str]
     values: frozenset[Hashable] | None
+
+
+_ANYTHING = _Outline({}, _ALL_TYPES, None)
+_BESIDES_A_REFERENCE = (CONSTRAINTS | {"nullable"}) - {"$ref"}
 
 
 class Overlap:
@@ -78,13 +82,18 @@ class Overlap:
 
     def _outline(self, schema: Schema) -> _Outline:
         if id(schema) not in self._outlines:
-            self._outlines[id(schema)] = schema, _Outline({}, _ALL_TYPES, None)
+            self._outlines[id(schema)] = schema, _ANYTHING
             self._outlines[id(schema)] = schema, self._draw(schema)
         return self._outlines[id(schema)][1]
 
     def _draw(self, schema: Schema) -> _Outline:
-        is_hidden = self._shallow and isinstance(schema, dict) and "$ref" in schema
-        schema = is_hidden or flat(schema, self._definitions)
+        if isinstance(schema, dict) and "$ref" in schema:
+            if self._shallow:
+                return _ANYTHING
+            definition = self._definitions[schema["$ref"]]
+            if _BESIDES_A_REFERENCE.isdisjoint(schema) and isinstance(definition, dict) and "$ref" not in definition:
+                return self._outline(definition)
+        schema = flat(schema, self._definitions)
         if isinstance(schema, bool):
             return _Outline({}, _ALL_TYPES if schema else frozenset(), None)
         types = frozenset(declared_types(schema)) or _ALL_TYPES

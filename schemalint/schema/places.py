@@ -1,7 +1,6 @@
 """Where a node was written. Nothing is worked out until a pointer is asked for."""
 
 from collections.abc import Mapping
-from functools import cached_property
 from typing import Any
 
 from schemalint.findings import Path
@@ -35,14 +34,12 @@ class Places:
         self._written = written
         self._moves = moves
         self._outliers: list[Schema] = []
-
-    @cached_property
-    def _paths(self) -> dict[int, Path]:
-        return paths_by_id(self._written)
+        self._paths: dict[int, Path] = {}
 
     def add(self, path: Path, schema: Schema) -> None:
         """Give a place to a schema that was read apart from the root."""
         self._outliers.append(schema)  # so that no other node gets its ids
+        self._paths = self._paths or paths_by_id(self._written)
         self._paths |= paths_by_id(schema, path)
 
     def path_of(self, node: Schema, steps: Path = ()) -> Path | None:
@@ -57,6 +54,9 @@ class Places:
                 if (path := self.path_of(source, (keyword, *steps[1:]))) is not None:
                     return path
             node = node.origin
+        if node is self._written:
+            return steps
+        self._paths = self._paths or paths_by_id(self._written)
         path = self._paths.get(id(node))
         return None if path is None else path + steps
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from schemalint.findings import Path
 from schemalint.schema.values import Json, show
 
@@ -21,18 +23,18 @@ def to_steps(pointer: str) -> list[str]:
 
 def reach(value: Json, steps: Path | list[str]) -> tuple[Path, Json]:
     """Follow the steps as far as they exist. Returns the path taken and the value at its end."""
-    taken: list[str | int] = []
+    taken: Path = ()
     for step in steps:
-        if isinstance(value, list | tuple):
-            text = str(step)
-            if not (text.isascii() and text.isdigit() and len(text) < 10 and int(text) < len(value)):
+        if isinstance(value, dict):
+            if step not in value:
                 break
-            step = int(text)
-        elif not (isinstance(value, dict) and step in value):
+        elif isinstance(value, list | tuple) and re.fullmatch("[0-9]{1,9}", str(step)) and int(step) < len(value):
+            step = int(step)
+        else:
             break
         value = value[step]
-        taken.append(step)
-    return tuple(taken), value
+        taken += (step,)
+    return taken, value
 
 
 def paths_by_id(root: Json, start: Path = ()) -> dict[int, Path]:

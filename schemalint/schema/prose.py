@@ -37,13 +37,10 @@ _TEMPLATES = {
 
 def add_hint(node: Object, phrase: str, keyword: str | None = None) -> None:
     """Put a phrase after a node's description, as a sentence. `keyword` is what it is about."""
-    if len(phrase) > _MAX_HINT and keyword not in ("enum", "pattern"):
+    if len(phrase) > _MAX_HINT and keyword not in ("enum", "pattern", "description"):
         phrase = phrase[:_MAX_HINT].rpartition(" ")[0] + " .."
     full_stop = "" if keyword == "pattern" else "."  # it would read as part of the pattern
-    add_sentence(node, f"{phrase[0].upper()}{phrase[1:]}{full_stop}")
-
-
-def add_sentence(node: Object, sentence: str) -> None:
+    sentence = f"{phrase[0].upper()}{phrase[1:]}{full_stop}"
     if "description" not in node or not (description := node["description"].rstrip()):
         node["description"] = sentence
     elif sentence not in description:

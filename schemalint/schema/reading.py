@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from schemalint.findings import Fault, Path, Severity
 from schemalint.schema import drafts, repair
-from schemalint.schema.keywords import DATA, HOLDS_MAP, HOLDS_SCHEMAS, SHAPES, STANDARD, TYPES, words
+from schemalint.schema.keywords import DATA, HOLDS_MAP, HOLDS_SCHEMAS, SCALARS, SHAPES, STANDARD, TYPES, words
 from schemalint.schema.spelling import TYPE_MEANT, keyword_meant
 from schemalint.schema.values import (
     MAX_DEPTH,
@@ -19,11 +19,13 @@ from schemalint.schema.values import (
     too_large,
 )
 
-_WORDING = words("description title format default $comment")
 _TYPES = frozenset(TYPES)
+_FITS = {keyword: shape.fits for keyword, shape in SHAPES.items()}
+_WORDING = words("description title format default")
+_HOLDS_NAMED = HOLDS_MAP - {"dependencies"}
 
 Way = tuple[Any, ...]
-"""A path as a chain, which costs less to extend: the way to the parent, then the steps from there."""
+"""A path as a chain, which costs little to extend: the way to the parent, the parent, and the steps from it."""
 
 
 class Flaw(NamedTuple):
@@ -50,6 +52,7 @@ class Reader:
     def __init__(self, draft: int | None, protobuf: bool) -> None:
         self.draft = draft
         self.protobuf = protobuf
+        self._unsettling = drafts.UNSETTLING[draft]
         self.flaws: list[Flaw] = []
         self.moves: dict[tuple[int, str], Path] = {}
         self.unsettled: dict[int, Object] = {}
@@ -64,73 +67,92 @@ class Reader:
         """The characters of names and listed values, or somewhat more."""
 
     def read_root(self, schema: Json) -> Schema:
-        if not repair.is_parameter_map(schema):
+        if type(schema) is not dict or "properties" in schema or not repair.is_parameter_map(schema):
             return self.read(schema, (), 0)
         is_valid = all(SHAPES[name].fits(value) for name, value in schema.items() if name in SHAPES)
         message = "The parameters are listed at the top level, where nothing reads them as parameters."
         self._flaw("misplaced-properties", (), message, "Moved under `properties`.", "warning" if is_valid else "error")
         root = {"properties": schema}
         self.moves[id(root), "properties"] = ()
-        self._read_parts(root, ["properties"], (), 0)
+        self._read_subschemas(root, "properties", (), 1)
         return root
 
     def read(self, schema: Json, way: Way, depth: int) -> Schema:
         if type(schema) is not dict:
             return schema if type(schema) is bool else self.read(self._as_schema(schema, way), way, depth)
-        node, parts = schema.copy(), []
+        node, is_settled = schema.copy(), True
+        holders: tuple[str, ...] = ()
         for keyword, value in schema.items():
             if type(value) is str and (keyword in _WORDING or (keyword == "type" and value in _TYPES)):
                 continue
-            if keyword not in SHAPES or not SHAPES[keyword].fits(value):
+            if value is False and keyword == "additionalProperties":
+                continue
+            if keyword not in _FITS or not _FITS[keyword](value):
                 node = self._mended(schema, way)
-                parts = list(node)
+                holders = tuple(filter(HOLDS_SCHEMAS.__contains__, node))
+                is_settled = drafts.is_settled(node, self.draft) and not (depth and "$schema" in node)
                 break
-            parts.append(keyword)
-        if parts:
-            self._read_parts(node, parts, way, depth)
+            if keyword == "required":
+                node[keyword] = value.copy()
+            elif keyword in HOLDS_SCHEMAS:
+                holders += (keyword,)
+            elif keyword not in SCALARS:
+                node[keyword] = self._copied(keyword, value)
+            if keyword in self._unsettling or (depth and keyword == "$schema"):
+                is_settled = False
+        if not is_settled:
+            self._unsettle(node, way)
+        for keyword in holders:
+            self._read_subschemas(node, keyword, way, depth + 1)
         return node
 
-    def _read_parts(self, node: Object, keywords: list[str], way: Way, depth: int) -> None:
-        """Replace what the node still shares with the input."""
-        unsettled = len(self.unsettled)
-        for keyword in keywords:
-            value = node[keyword]
-            if keyword in HOLDS_SCHEMAS and value is not False:
-                node[keyword] = self._read_subschemas(node, keyword, way, depth + 1)
-                if self.flaws and keyword == "properties":
-                    _lift_required_flags(node, value)
-            else:
-                node[keyword] = copy(value)
-                if keyword == "enum" or keyword == "const":
-                    self.listed += len(value) if keyword == "enum" else 0
-                    self.text += len(repr(value))
-        if len(self.unsettled) > unsettled or drafts.is_unsettled(node, keywords, self.draft, depth):
-            self.unsettled[id(node)] = node
-
-    def _read_subschemas(self, node: Object, keyword: str, way: Way, depth: int) -> Json:
+    def _read_subschemas(self, node: Object, keyword: str, way: Way, depth: int) -> None:
         value = node[keyword]
-        way = (way, *self.moves.get((id(node), keyword), (keyword,))) if self.moves else (way, keyword)
-        is_several = keyword in HOLDS_MAP or type(value) is list
-        self.size += len(value) if is_several else 1
-        if self.size > MAX_NODES:
-            raise too_large()
         if depth > self.depth and value:
             self.depth = depth
             if depth > MAX_DEPTH:
                 raise too_deep()
-        if not is_several:
-            return self.read(value, way, depth)
-        children = value.copy()
-        if keyword in HOLDS_MAP:
+        if keyword in _HOLDS_NAMED:
+            children = node[keyword] = {}
+            for name, child in value.items():
+                children[name] = self.read(child, (way, node, keyword, name), depth)
             self.text += len("".join(value))
-        for step, child in value.items() if keyword in HOLDS_MAP else enumerate(value):
-            is_names = keyword == "dependencies" and type(child) is list
-            children[step] = child.copy() if is_names else self.read(child, (way, step), depth)
-        return children
+            if self.flaws and keyword == "properties":
+                _require(node, [name for name, child in value.items() if _is_flagged_required(child)])
+        elif keyword == "dependencies":
+            node[keyword] = needs = {}
+            for name, need in value.items():
+                needs[name] = need.copy() if type(need) is list else self.read(need, (way, node, keyword, name), depth)
+        elif type(value) is list:
+            node[keyword] = items = []
+            for index, child in enumerate(value):
+                items.append(self.read(child, (way, node, keyword, index), depth))
+        else:
+            node[keyword], value = self.read(value, (way, node, keyword), depth), [value]
+        self.size += len(value)
+        if self.size > MAX_NODES:
+            raise too_large()
+
+    def _copied(self, keyword: str, value: Json) -> Json:
+        if keyword == "enum" or keyword == "const":
+            self.listed += len(value) if keyword == "enum" else 0
+            self.text += len(repr(value))
+        return copy(value)
+
+    def _unsettle(self, node: Object | None, way: Way) -> None:
+        while node is not None and id(node) not in self.unsettled:
+            self.unsettled[id(node)] = node
+            way, node = way[:2] or ((), None)
+
+    def _path(self, way: Way) -> Path:
+        if not way:
+            return ()
+        outer, parent, keyword, *rest = way
+        return (*self._path(outer), *self.moves.get((id(parent), keyword), (keyword,)), *rest)
 
     def _flaw(self, rule: str, way: Way, message: str, remedy: str | None, severity: Severity = "error") -> None:
         self.is_verbatim = False
-        self.flaws.append(flaw(rule, _path(way), message, remedy, severity))
+        self.flaws.append(flaw(rule, self._path(way), message, remedy, severity))
 
     def _as_schema(self, value: Json, way: Way) -> Schema:
         plain = to_plain(value)
@@ -152,9 +174,9 @@ class Reader:
                 self.is_verbatim = False
                 self.moves[id(node), keyword] = (written,)
             if not SHAPES.get(keyword, DATA).fits(value):
-                value = self._mended_value(keyword, value, (way, written))
+                value = self._mended_value(keyword, value, (way, None, written))
             if value is not repair.REMOVE:
-                node[keyword] = value
+                node[keyword] = value if keyword in HOLDS_SCHEMAS else self._copied(keyword, value)
         if "properties" in node:
             self._mend_properties(node, way)
         return node
@@ -165,7 +187,7 @@ class Reader:
         if (keyword := keyword_meant(word, node)) is None:
             return word
         message = f"`{word}` is not a keyword and has no effect; `{keyword}` is."
-        self._flaw("misspelt-keyword", (way, word), message, f"Read as `{keyword}`.", "warning")
+        self._flaw("misspelt-keyword", (way, None, word), message, f"Read as `{keyword}`.", "warning")
         return keyword
 
     def _mended_value(self, keyword: str, written: Json, way: Way) -> Json:
@@ -183,7 +205,7 @@ class Reader:
 
     def _mend_properties(self, node: Object, way: Way) -> None:
         """Move what belongs to the object out of its properties."""
-        properties, way = node["properties"], (way, "properties")
+        properties, way = node["properties"], (way, None, "properties")
         if repair.is_whole_schema(properties):
             message = "`properties` holds a whole schema instead of a map of names to schemas."
             self._flaw("misplaced-properties", way, message, "Read as this object's schema.")
@@ -191,21 +213,15 @@ class Reader:
             self.moves |= {(id(node), keyword): ("properties", keyword) for keyword in properties}
         elif SHAPES["required"].fits(properties.get("required")):
             message = "This list of names sits inside `properties`, where it is read as a parameter."
-            self._flaw("invalid-value", (way, "required"), message, "Moved up to the object.")
+            self._flaw("invalid-value", (way, None, "required"), message, "Moved up to the object.")
             node["properties"] = {name: child for name, child in properties.items() if name != "required"}
             _require(node, properties["required"])
 
 
-def _lift_required_flags(node: Object, properties: Object) -> None:
-    _require(
-        node, [name for name, child in properties.items() if type(child) is dict and child.get("required") is True]
-    )
+def _is_flagged_required(child: Json) -> bool:
+    return type(child) is dict and child.get("required") is True
 
 
 def _require(node: Object, names: list[str]) -> None:
     if names:
         node["required"] = list(dict.fromkeys([*node.get("required", ()), *names]))
-
-
-def _path(way: Way) -> Path:
-    return (*_path(way[0]), *way[1:]) if way else ()

@@ -58,7 +58,12 @@ def is_json(value: Json, depth: int = 0) -> bool:
             if type(item) is not str and not is_json(item, depth + 1):
                 return False
         return True
-    return kind is dict and all(type(key) is str and is_json(item, depth + 1) for key, item in value.items())
+    if kind is not dict:
+        return False
+    for key, item in value.items():
+        if type(key) is not str or (type(item) is not str and not is_json(item, depth + 1)):
+            return False
+    return True
 
 
 def to_plain(value: Json, depth: int = 0) -> Json:
@@ -78,11 +83,13 @@ def to_plain(value: Json, depth: int = 0) -> Json:
 
 
 def copy(value: Json) -> Json:
-    if type(value) is list:
-        return [item if type(item) is str else copy(item) for item in value]
-    if type(value) is dict:
-        return {key: item if type(item) is str else copy(item) for key, item in value.items()}
-    return value
+    if type(value) is not list and type(value) is not dict:
+        return value
+    copied = value.copy()
+    for step in value if type(value) is dict else range(len(value)):
+        if type(value[step]) is not str:
+            copied[step] = copy(value[step])
+    return copied
 
 
 def type_of(value: Json) -> str:

@@ -43,12 +43,13 @@ class Catalog:
     def resolve(self, model: Model, variant: str | None = None) -> Target:
         """The target for a model. For several, one target with the rules of them all."""
         key = (model if type(model) is str else each_model(model), variant)
-        if key not in self._resolved:
+        if (target := self._resolved.get(key)) is None:
             models = each_model(model)
             if len(self._resolved) > 1000:  # a gateway may be sent any number of names
                 self._resolved.clear()
-            self._resolved[key] = self._one(models[0], variant) if len(models) == 1 else self._all(models, variant)
-        return self._resolved[key]
+            target = self._one(models[0], variant) if len(models) == 1 else self._all(models, variant)
+            self._resolved[key] = target
+        return target
 
     def _all(self, models: tuple[str | Target, ...], variant: str | None) -> Target:
         targets = [self.resolve(model, variant) for model in models]

@@ -7,6 +7,7 @@ import tomllib
 from functools import cached_property
 
 from schemalint.errors import InvalidTarget, suggestion
+from schemalint.schema.validation import problems
 from schemalint.schema.values import Object
 from schemalint.targets.facts import Fact
 
@@ -60,7 +61,6 @@ def faults_in(content: Object) -> list[str]:
 
     from schemalint.schema.document import parse
     from schemalint.schema.pointers import to_accessor
-    from schemalint.schema.validation import problems
 
     with open(os.path.join(built_in_folder(), "target.schema.json"), encoding="utf-8") as file:
         document = parse(json.load(file))

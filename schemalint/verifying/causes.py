@@ -3,15 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from schemalint.findings import RANK, Finding, Path
 from schemalint.schema.document import Document
 from schemalint.schema.keywords import IN_PLACE, subschemas
+from schemalint.schema.validation import Problem
 from schemalint.schema.values import Object, Schema
-
-if TYPE_CHECKING:
-    from schemalint.schema.validation import Problem
 
 
 def cause_of(problem: Problem, document: Document, findings: Sequence[Finding]) -> Finding | None:

@@ -16,6 +16,7 @@ from schemalint.schema.document import Document, parse
 from schemalint.schema.keywords import nodes
 from schemalint.schema.pointers import to_accessor
 from schemalint.schema.references import Files
+from schemalint.schema.validation import is_valid, problems
 from schemalint.schema.values import Json, copy, identity, show, to_text
 from schemalint.targets.catalog import BUILT_IN, Model
 from schemalint.targets.target import Target
@@ -228,8 +229,6 @@ class _Trial:
 
 def _accepts(document: Document, value: Json) -> bool | None:
     """None if a pattern took too long to tell."""
-    from schemalint.schema.validation import is_valid
-
     try:
         return is_valid(value, document.root, document.definitions)
     except (TimeoutError, RecursionError):
@@ -237,6 +236,4 @@ def _accepts(document: Document, value: Json) -> bool | None:
 
 
 def _problems(document: Document, value: Json) -> list[Any]:
-    from schemalint.schema.validation import problems
-
     return [] if _accepts(document, value) is not False else problems(value, document.root, document.definitions)
