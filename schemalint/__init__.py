@@ -1,7 +1,5 @@
 """Lint and transform LLM tool schemas for what each model really reads."""
 
-from __future__ import annotations
-
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 

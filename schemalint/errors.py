@@ -1,8 +1,7 @@
 """Everything that schemalint raises."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
+from typing import Self
 
 from schemalint.findings import Finding
 
@@ -39,7 +38,7 @@ class InvalidSchema(SchemalintError):
         self.findings = list(findings)
 
     @classmethod
-    def of(cls, findings: Sequence[Finding]) -> InvalidSchema:
+    def of(cls, findings: Sequence[Finding]) -> Self:
         return cls("\n".join(map(str, findings)), findings)
 
 

@@ -1,7 +1,5 @@
 """What schemalint reports."""
 
-from __future__ import annotations
-
 from typing import Any, Literal, NamedTuple
 
 Severity = Literal["error", "warning", "note"]

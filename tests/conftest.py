@@ -59,5 +59,5 @@ def server():
 def node_modules():
     folder = Path(__file__).with_name("node_modules")
     if not folder.exists() and not os.environ.get("CI"):
-        pytest.skip("needs npm; tox installs the packages")
+        pytest.skip("NOT TESTED: this needs npm on PATH, with which tox installs tests/package.json")
     return folder

@@ -2,6 +2,7 @@ import json
 import os
 
 import jsonschema_rs
+import pytest
 from jsonschema import Draft7Validator
 
 from support import CORPUS, ROOT, STRING, TAGGED, chat, obj, one
@@ -14,12 +15,19 @@ TOOLS = [
 ]
 
 
-def test_sarif_is_valid_and_has_regions_and_help(project, cli, node_modules):
+@pytest.fixture
+def log(project, cli):
     project("my tools.json", TOOLS)
     project("broken.json", "{")
-    log = json.loads(cli("check", "my tools.json", "broken.json", *MODELS, "--format", "sarif").stdout)
+    return json.loads(cli("check", "my tools.json", "broken.json", *MODELS, "--format", "sarif").stdout)
+
+
+def test_sarif_follows_the_standards_schema(log, node_modules):
     schema = json.loads((node_modules / "@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json").read_text())
     Draft7Validator(schema).validate(log)
+
+
+def test_sarif_has_regions_and_help(log):
     (run,) = log["runs"]
     result = next(each for each in run["results"] if each["ruleId"] == "unsupported-const")
     place = {"artifactLocation": {"uri": "my%20tools.json"}, "region": {"startLine": 8, "startColumn": 11}}

@@ -1,10 +1,12 @@
 """`check` and `preview` against the vendor's table, and what `transform` rescues."""
 
+import tomllib
+
 import pytest
 
 from schemalint import InvalidArguments, check, preview, transform
 
-from support import INTEGER, STRING, obj, one, places
+from support import INTEGER, ROOT, STRING, obj, one, places
 
 MODEL = "shannon-2-pro"
 DROPPED = {
@@ -25,8 +27,10 @@ DROPPED = {
 }
 
 
-def test_the_table_has_32_keywords():
-    assert len(DROPPED) == 32
+def test_nothing_is_dropped_outright_but_the_table():
+    facts = tomllib.loads((ROOT / "rules/shannon-subset.toml").read_text())["facts"].values()
+    outright = [fact for fact in facts if fact["outcome"] == "dropped" and "keywords" in fact and "when" not in fact]
+    assert sorted(keyword for fact in outright for keyword in fact["keywords"]) == sorted(DROPPED)
 
 
 @pytest.mark.parametrize("keyword", DROPPED)

@@ -1,5 +1,6 @@
 import datetime
 import json
+import re
 import subprocess
 import sys
 import tomllib
@@ -8,7 +9,6 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from schemalint import Catalog, InvalidTarget, UnknownModel, check
-from schemalint.checks.registry import RULES
 from schemalint.targets.catalog import BUILT_IN
 from schemalint.targets.files import faults_in
 
@@ -27,11 +27,7 @@ def test_rule_file(name):
     assert {fact["source"] for fact in content["facts"].values()} == content["sources"].keys()
     assert all("grade" in fact for fact in content["facts"].values())
     assert all(isinstance(source["checked"], datetime.date) for source in content["sources"].values())
-    assert {fact["check"] for fact in content["facts"].values()} <= {
-        *RULES,
-        "kept-whole",
-        "request-strict-flag",
-    }
+    assert content["format"] == 2
 
 
 def test_the_schema_for_rule_files_is_valid():
@@ -177,12 +173,24 @@ def test_a_users_file_can_override_a_built_in_one(project):
         ('extends = "opnai"', "Did you mean openai"),
         ('[facts.x]\ncheck = "size-limit"', "facts.x.measure: is required"),
         ('[facts.x]\ncheck = "tool-name"\npattern = "("', "facts.x.pattern"),
+        ('format = 2\n[facts.x]\ncheck = "open-object"\nlimit = 3', "facts.x.limit: open-object does not read"),
+        ('format = 2\n[facts.x]\ncheck = "mixed-strict"\nat = ["root"]', "facts.x.at: mixed-strict does not read"),
         ("= 1", "line 1"),
     ],
 )
 def test_a_faulty_file_is_refused(project, text, message):
     with pytest.raises(InvalidTarget, match=message):
         Catalog([project("own.toml", text)]).resolve("own")
+
+
+def test_a_file_of_format_1_opens_whole_and_its_unread_keys_are_pointed_out(project, cli):
+    path = project("own.toml", '[facts.x]\ncheck = "open-object"\nlimit = 3')
+    with pytest.warns(UserWarning, match="facts.x.limit: open-object does not read"):
+        assert [finding.rule for finding in check(one(STRING), Catalog([path]).resolve("own"))] == ["open-object"]
+    project("schemalint.toml", 'targets = ["own.toml"]')
+    result = cli("check", project("t.json", one(STRING)), "-m", "own")
+    assert (result.exit_code, "open-object" in result.stdout) == (1, True)
+    assert re.fullmatch(r"warning: .*own.toml: facts.x.limit: .*\n", result.stderr)
 
 
 def test_plain_use_loads_no_heavy_library():

@@ -1,4 +1,5 @@
 import json
+import math
 import os
 import subprocess
 import sys
@@ -39,7 +40,8 @@ def test_what_transform_mends_has_no_counterexample_afterwards():
 
 def test_the_same_seed_gives_the_same_result():
     schema = corpus_tools()[0]["inputSchema"]
-    assert verify(schema, model=MODEL, seed=3) == verify(schema, model=MODEL, seed=3)
+    first, second = (verify(schema, model=MODEL, seed=3, seconds=math.inf) for _ in range(2))
+    assert first == second
 
 
 def test_what_cannot_be_sampled_is_not_passed():

@@ -1,7 +1,5 @@
 """A model's call to a tool, as each API and SDK spells it."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 

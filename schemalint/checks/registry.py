@@ -1,7 +1,5 @@
 """Every rule."""
 
-from __future__ import annotations
-
 from functools import lru_cache
 
 from schemalint.apis.toolset import ToolSet

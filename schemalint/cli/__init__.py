@@ -1,15 +1,15 @@
 """The command line: the only code that prints or exits."""
 
-from __future__ import annotations
-
 import os
 import sys
+import warnings
 from importlib import import_module
 from typing import Any
 
 import click
 
 from schemalint import __version__
+from schemalint.cli.output import complain
 from schemalint.errors import SchemalintError
 
 _COMMANDS = ("check", "transform", "preview", "report", "verify", "models", "explain")
@@ -25,10 +25,10 @@ class _Commands(click.Group):
         return getattr(import_module(f"{__name__}.{cmd_name}"), cmd_name) if cmd_name in _COMMANDS else None
 
     def invoke(self, ctx: click.Context) -> Any:
-        from schemalint.cli.output import complain
-
         try:
-            return super().invoke(ctx)
+            with warnings.catch_warnings():
+                warnings.showwarning = lambda message, *_, **__: complain(str(message), "warning")
+                return super().invoke(ctx)
         except SchemalintError as error:
             complain(str(error))
         except OSError as error:

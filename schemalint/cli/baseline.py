@@ -1,7 +1,5 @@
 """Findings that a project has accepted for now. An entry names no line, so it survives edits around it."""
 
-from __future__ import annotations
-
 import json
 import os
 from collections import Counter
@@ -39,7 +37,8 @@ class Baseline:
         for finding in findings:
             entry = self._entry(finding)
             known[entry] -= 1
-            new += [finding] * (known[entry] < 0)
+            if known[entry] < 0:
+                new.append(finding)
         return new
 
     def update(self, findings: Sequence[Finding], files: Collection[str], targets: Collection[str]) -> None:

@@ -1,7 +1,5 @@
 """`schemalint.toml`, or `[tool.schemalint]` in pyproject.toml. Nothing in either makes code run."""
 
-from __future__ import annotations
-
 import os
 import tomllib
 from collections.abc import Callable, Collection
@@ -67,7 +65,7 @@ class Config:
 
     def _matches(self, patterns: tuple[str, ...], path: str) -> bool:
         return bool(patterns and path) and _matcher(patterns)(
-            os.path.relpath(path, self.root) + "/" * path.endswith("/")
+            os.path.relpath(path, self.root) + ("/" if path.endswith("/") else "")
         )
 
     def _validate(self, table: Object) -> None:

@@ -1,7 +1,5 @@
 """Writes a source's documents back out, for the commands that change them."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 
 from schemalint.cli.inputs import Found, Inputs

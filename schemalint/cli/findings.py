@@ -1,7 +1,5 @@
 """Checks the tools of one source, and ties each finding to its line."""
 
-from __future__ import annotations
-
 import marshal
 from collections.abc import Iterator
 

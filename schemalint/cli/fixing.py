@@ -1,7 +1,5 @@
 """`check --fix` and `check --diff`."""
 
-from __future__ import annotations
-
 import os
 import sys
 

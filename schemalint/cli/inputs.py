@@ -1,7 +1,5 @@
 """What the commands share: their input options, and the way from those to tools and targets."""
 
-from __future__ import annotations
-
 import json
 import os
 import re

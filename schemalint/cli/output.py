@@ -1,7 +1,5 @@
 """Terminals, pipes and output files."""
 
-from __future__ import annotations
-
 import json
 import os
 import sys
@@ -62,8 +60,8 @@ def write(data: bytes, stream: Any = None) -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
-def complain(message: str) -> None:
-    lead = painter(sys.stderr)("error:", "error")
+def complain(message: str, severity: str = "error") -> None:
+    lead = painter(sys.stderr)(f"{severity}:", severity)
     say((f"{lead} {printable(line)}" for line in message.split("\n")), sys.stderr)
 
 

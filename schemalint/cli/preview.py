@@ -1,7 +1,5 @@
 """`schemalint preview`."""
 
-from __future__ import annotations
-
 import sys
 from typing import Any
 

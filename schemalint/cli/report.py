@@ -1,7 +1,5 @@
 """`schemalint report`."""
 
-from __future__ import annotations
-
 import os
 import re
 import sys

@@ -1,7 +1,5 @@
 """`schemalint transform`."""
 
-from __future__ import annotations
-
 import os
 import sys
 from collections import Counter

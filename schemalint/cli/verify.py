@@ -1,7 +1,5 @@
 """`schemalint verify`."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 import sys

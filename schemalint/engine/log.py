@@ -25,13 +25,15 @@ class _Given:
 
     is_preparatory = True
 
-    def describe(self, node: Object, found: Fault, document: Document) -> Iterable[Fault]:
-        yield found
+    def describe(self, node: Object, found: Fault | None, document: Document) -> Iterable[Fault]:
+        return [found] if found else []
 
 
 GIVEN = _Given()
 Entry = tuple[Reason, Object, Any, Change, Trail]
 """A check, the node that it met, what it found there, what it did, and how the walk got there."""
+TIDIED: Entry = (GIVEN, {}, None, Change(SAME, ""), None)
+"""A subschema that says nothing was dropped, which is not worth a finding."""
 
 
 def changes_in(log: list[Entry], document: Document, target: str, tool: str | None) -> list[Finding]:

@@ -16,7 +16,7 @@ from schemalint.checks.lookalikes import LookalikeBranch
 from schemalint.checks.walk import ALTERED, CONSULTED, SAME, Change, Report
 from schemalint.codecs.base import Codec, Members, Referenced, chain
 from schemalint.codecs.unions import Branch, Union
-from schemalint.engine.log import GIVEN, Entry, Trail
+from schemalint.engine.log import GIVEN, TIDIED, Entry, Trail
 from schemalint.engine.plans import Plans
 from schemalint.options import Options
 from schemalint.schema.document import Document
@@ -304,6 +304,8 @@ class Rewrite:
                 sources.append(source)
                 wires.append(wire)
                 codecs.append(codec)
+            else:
+                self.log.append(TIDIED)
         out["anyOf"] = wires
         if not wires:
             return _IMPOSSIBLE
@@ -321,7 +323,8 @@ class Rewrite:
         out[keyword] = map_subschemas(keyword, out[keyword], lambda _, each: self.visit(each, plans, trail, depth)[0])
         if keyword == "prefixItems" and plans.on_booleans[False] and False in out[keyword]:
             self.report(booleans.free_positions(out), *trail)
-        if keyword == "allOf":
+        if keyword == "allOf" and ({} in out[keyword] or True in out[keyword]):
+            self.log.append(TIDIED)
             out[keyword] = [member for member in out[keyword] if member not in ({}, True)]
             if not out[keyword]:
                 del out[keyword]

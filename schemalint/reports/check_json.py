@@ -1,7 +1,5 @@
 """Findings as versioned JSON."""
 
-from __future__ import annotations
-
 from schemalint.reports.run import Run
 from schemalint.schema.values import Object
 

@@ -1,7 +1,5 @@
 """Findings for a terminal."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable, Iterator
 
@@ -69,16 +67,18 @@ def _cells(text: str) -> int:
 
 
 def _verdicts(run: Run, shows_notes: bool, width: int, paint: Paint) -> Iterator[str]:
-    asides = [
-        f"{counted(run.skipped_files, 'file')} without tools skipped" * bool(run.skipped_files),
-        f"{counted(len(run.unreadable), 'file')} could not be checked" * bool(run.unreadable),
-        f"{counted(run.ignored, 'finding')} ignored" * bool(run.ignored),
-        f"{counted(run.in_baseline, 'finding')} in the baseline" * bool(run.in_baseline),
-        "--notes lists the notes" * (not shows_notes and any(f.severity == "note" for f in run.findings)),
+    tallies = [
+        (run.skipped_files, "file", "without tools skipped"),
+        (len(run.unreadable), "file", "could not be checked"),
+        (run.ignored, "finding", "ignored"),
+        (run.in_baseline, "finding", "in the baseline"),
     ]
+    asides = [f"{counted(number, noun)} {what}" for number, noun, what in tallies if number]
+    if not shows_notes and any(finding.severity == "note" for finding in run.findings):
+        asides.append("--notes lists the notes")
     scope = f"Checked {counted(run.tools, 'tool')} in {counted(len(run.sources), 'file')}"
     scope += f" for {' and '.join(run.reasons)}" if run.reasons else ""
-    yield from wrapped("; ".join(filter(None, [scope, *asides])) + ".", width)
+    yield from wrapped("; ".join([scope, *asides]) + ".", width)
     counts: Counter[tuple[str, str]] = Counter((finding.target, finding.severity) for finding in run.findings)
     failing = Counter(key[0] for key in {(f.target, f.file, f.tool) for f in run.findings if f.severity == "error"})
     for target, models in run.targets.items():
@@ -89,5 +89,5 @@ def _verdicts(run: Run, shows_notes: bool, width: int, paint: Paint) -> Iterator
         is_fine = found in ([], ["note"])
         names = [printable(model) for model in models if model != target]
         label = f"{target} ({', '.join(names)})" if names else target
-        verdict = paint(", ".join(["fine"] * is_fine + parts), "fine" if is_fine else found[0])
+        verdict = paint(", ".join(["fine", *parts] if is_fine else parts), "fine" if is_fine else found[0])
         yield f"{paint(label, 'strong')}: {verdict}"

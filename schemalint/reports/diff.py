@@ -1,7 +1,5 @@
 """Unified diffs."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator
 from difflib import SequenceMatcher

@@ -1,15 +1,10 @@
 """The results of `verify`, as text and as versioned JSON."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from schemalint.reports.run import counted, printable
 from schemalint.schema.values import Object, to_text
-
-if TYPE_CHECKING:
-    from schemalint.verifying import Verification
+from schemalint.verifying import Verification
 
 
 def as_json(verification: Verification) -> Object:

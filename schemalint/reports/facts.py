@@ -1,7 +1,5 @@
 """A target's facts in words."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from schemalint.targets.facts import Fact

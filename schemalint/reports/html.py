@@ -3,8 +3,6 @@
 Users' text reaches the page only as JSON data, which its script puts into text nodes.
 """
 
-from __future__ import annotations
-
 import json
 from base64 import b64encode
 from hashlib import sha256

@@ -1,7 +1,5 @@
 """The per-model report for a pull request comment or a job summary."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 
@@ -53,7 +51,7 @@ def _capped(blocks: list[str], room: int, noun: str) -> Iterator[str]:
 
 def _cell(cell: Cell) -> str:
     before = f"**{cell.as_sent}**" if cell.as_sent in ("hidden", "rejected") else cell.as_sent
-    return f"{before} → {cell.after}{' †' * cell.needs_restore}"
+    return f"{before} → {cell.after}{' †' if cell.needs_restore else ''}"
 
 
 def _tally(tally: Tally) -> str:

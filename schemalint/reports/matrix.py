@@ -1,16 +1,12 @@
 """What each model sees of each tool, as sent and after `transform`. The report formats all show this."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from schemalint.findings import RANK, Finding
 from schemalint.schema.values import Json
-
-if TYPE_CHECKING:
-    from schemalint.verifying import Verification
+from schemalint.verifying import Verification
 
 VERDICTS = ("fine", "loosened", "hidden", "rejected")
 MEANINGS = {
@@ -97,7 +93,7 @@ class Matrix(NamedTuple):
     columns: list[Column]
     rows: list[Row]
 
-    def only(self, index: int) -> Matrix:
+    def only(self, index: int) -> "Matrix":
         return Matrix([self.columns[index]], [row._replace(cells=[row.cells[index]]) for row in self.rows])
 
     def summary(self, index: int) -> Summary:

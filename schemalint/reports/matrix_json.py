@@ -1,7 +1,5 @@
 """The per-model report as versioned JSON. docs/report.schema.json describes it."""
 
-from __future__ import annotations
-
 from schemalint.reports import examples
 from schemalint.reports.matrix import VERDICTS, Cell, Matrix
 from schemalint.schema.values import Object

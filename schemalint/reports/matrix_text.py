@@ -1,7 +1,5 @@
 """The per-model report for a terminal."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from schemalint.reports import examples
@@ -61,6 +59,6 @@ def _table(matrix: Matrix, width: int, paint: Paint) -> Iterator[str]:
 
 
 def _cell(cell: Cell, width: int, paint: Paint) -> str:
-    before, after, mark = cell.as_sent, cell.after, "*" * cell.needs_restore
+    before, after, mark = cell.as_sent, cell.after, "*" if cell.needs_restore else ""
     padding = " " * (width - len(f"{before} > {after}{mark}"))
     return f"{paint(before, _ROLES[before])} > {paint(after, _ROLES[after])}{mark}{padding}"

@@ -1,7 +1,5 @@
 """The outcome of `schemalint check`, as the formats need it."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from typing import NamedTuple

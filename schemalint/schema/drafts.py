@@ -1,7 +1,5 @@
 """The drafts, and how one node of any of them is spelt in 2020-12."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from functools import lru_cache

@@ -1,7 +1,5 @@
 """Cycles among definitions. Iterative, since a chain of references can be thousands long."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterator, Mapping
 
 Graph = Mapping[str, Collection[str]]

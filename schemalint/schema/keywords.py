@@ -1,7 +1,5 @@
 """The keywords: where subschemas sit, what each applies to, and what value it must have."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple

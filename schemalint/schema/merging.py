@@ -1,7 +1,5 @@
 """The intersection of canonical schemas, as one node."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Mapping
 from typing import Any

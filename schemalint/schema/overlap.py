@@ -1,7 +1,5 @@
 """Whether one value can satisfy two canonical schemas. When in doubt, it can."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 from itertools import combinations, islice, product
@@ -134,10 +132,9 @@ class Overlap:
             is_closed = b.get("additionalProperties") is False and "patternProperties" not in b
             if is_closed and not b.get("properties", {}).keys() >= {*a.get("required", ())}:
                 return True
-            return any(
-                self._disjoint(schema_of_property(a, name), schema_of_property(b, name), depth + 1)
-                for name in a.get("required", ())
-            )
+            pairs = ((schema_of_property(a, name), schema_of_property(b, name)) for name in a.get("required", ()))
+            # What both say of a property sets them apart only if nothing satisfies it, which a rewrite may change.
+            return any(ours is not theirs and self._disjoint(ours, theirs, depth + 1) for ours, theirs in pairs)
         if kind not in _BOUNDS or self._shallow:
             return False
         low, high = _BOUNDS[kind]

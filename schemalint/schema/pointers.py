@@ -1,7 +1,5 @@
 """JSON Pointers (RFC 6901), and paths as tuples of steps."""
 
-from __future__ import annotations
-
 import re
 
 from schemalint.findings import Path

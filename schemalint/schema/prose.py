@@ -1,7 +1,5 @@
 """Constraints in plain words, for hints to a model and for the faults in its calls."""
 
-from __future__ import annotations
-
 from schemalint.schema.keywords import CONSTRAINTS, choices, declared_types, is_inert
 from schemalint.schema.merging import Definitions, flat
 from schemalint.schema.values import Json, Object, Schema, show

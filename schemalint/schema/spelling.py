@@ -1,7 +1,5 @@
 """What a misspelt keyword or type name evidently means."""
 
-from __future__ import annotations
-
 from functools import lru_cache
 
 from schemalint.schema.keywords import BY_TYPE, DEFINITIONS, SHAPES, TYPE_SPECIFIC, declared_types

@@ -1,7 +1,5 @@
 """JSON values: their types, equality, copies and limits."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from enum import Enum

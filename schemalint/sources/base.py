@@ -1,7 +1,5 @@
 """What every source of tools provides."""
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_right
 from functools import cached_property

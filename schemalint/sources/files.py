@@ -1,7 +1,5 @@
 """Reads and writes files."""
 
-from __future__ import annotations
-
 import codecs
 import json
 import os

@@ -1,7 +1,5 @@
 """Walks folders as git would."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Iterator
 
@@ -20,7 +18,7 @@ def _walk(folder: str, rules: _Rules, is_excluded: Callable[[str], bool]) -> Ite
     rules = rules + _rules_in(os.path.abspath(folder))
     for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
         path, is_folder = os.path.normpath(entry.path), entry.is_dir(follow_symlinks=False)
-        ending = "/" * is_folder
+        ending = "/" if is_folder else ""
         if entry.name in _NEVER or _is_ignored(os.path.abspath(path) + ending, rules) or is_excluded(path + ending):
             continue
         if is_folder:

@@ -1,7 +1,5 @@
 """Changes values in JSON text, and leaves every other character where it is."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Iterator, Sequence

@@ -1,7 +1,5 @@
 """JSON, JSON with comments and trailing commas, and JSON Lines."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """Tools that exist only when code runs. Only a command-line option leads here, never a configuration."""
 
-from __future__ import annotations
-
 import contextlib
 import inspect
 import os

@@ -1,7 +1,5 @@
 """Dict literals in Python code. The code is parsed and never run."""
 
-from __future__ import annotations
-
 import ast
 import warnings
 from collections import Counter

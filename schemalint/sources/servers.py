@@ -1,7 +1,5 @@
 """Asks a live MCP server for its tools, through the official SDK."""
 
-from __future__ import annotations
-
 import logging
 import os
 import shlex

@@ -1,7 +1,5 @@
 """YAML 1.2, read as nodes so that each value has a position."""
 
-from __future__ import annotations
-
 import warnings
 from typing import Any
 

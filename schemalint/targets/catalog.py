@@ -1,7 +1,5 @@
 """Resolves a model id, a `host/model` pair or a target's name to a target."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from fnmatch import fnmatchcase

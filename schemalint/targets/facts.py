@@ -1,7 +1,5 @@
 """One thing that is known about a provider, and the places in a schema that it applies to."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any, Literal, NamedTuple
 

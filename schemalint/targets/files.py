@@ -1,12 +1,14 @@
 """Reads target files."""
 
-from __future__ import annotations
-
+import json
 import os
 import tomllib
+import warnings
 from functools import cached_property
 
 from schemalint.errors import InvalidTarget, suggestion
+from schemalint.schema.document import parse
+from schemalint.schema.pointers import to_accessor
 from schemalint.schema.validation import problems
 from schemalint.schema.values import Object
 from schemalint.targets.facts import Fact
@@ -39,6 +41,8 @@ class TargetFile:
             raise InvalidTarget(f"{self.path}: {getattr(error, 'strerror', None) or error}") from None
         if not self.is_built_in and (faults := faults_in(content)):
             raise InvalidTarget("\n".join(f"{self.path}: {fault}" for fault in faults))
+        for fault in faults_in(content | {"format": 2}) if content.get("format") != 2 else ():
+            warnings.warn(f"{self.path}: {fault}", stacklevel=1)
         return content
 
     @cached_property
@@ -57,10 +61,6 @@ class TargetFile:
 
 def faults_in(content: Object) -> list[str]:
     """What is wrong with a parsed target file, by rules/target.schema.json."""
-    import json
-
-    from schemalint.schema.document import parse
-    from schemalint.schema.pointers import to_accessor
 
     with open(os.path.join(built_in_folder(), "target.schema.json"), encoding="utf-8") as file:
         document = parse(json.load(file))
@@ -71,7 +71,10 @@ def faults_in(content: Object) -> list[str]:
         hint = ""
         if problem.keyword == "additionalProperties" and isinstance(problem.node, dict):
             hint = suggestion(str(problem.path[-1]), problem.node.get("properties", ()))
-        faults.append(f"{to_accessor(problem.path)}: {problem.message}.{hint}")
+        message = problem.message
+        if problem.keyword == "propertyNames":
+            message = f"{content['facts'][problem.path[1]]['check']} does not read this key, so it has no effect"
+        faults.append(f"{to_accessor(problem.path)}: {message}.{hint}")
     return faults or [
         f"facts.{id}.source: no source is named {fact['source']!r}."
         for id, fact in content.get("facts", {}).items()

@@ -1,7 +1,5 @@
 """A set of facts, and what follows from them for the way a schema must be rewritten."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 
 from schemalint.errors import ConflictingTargets
@@ -23,7 +21,7 @@ _ROOT = Site("root", "object", ("object",), ("type", "properties", "$defs"))
 class Target:
     """The rules of one model, or of several at once."""
 
-    def __init__(self, name: str, facts: Sequence[Fact], settings: Object, variant: Callable[[str], Target]) -> None:
+    def __init__(self, name: str, facts: Sequence[Fact], settings: Object, variant: Callable[[str], "Target"]) -> None:
         self.name = name
         self.facts = sorted(facts, key=lambda fact: (not fact.fails_request, fact.is_weak))
         self.variant = variant

@@ -1,7 +1,5 @@
 """Ties a counterexample to the finding that lets it through."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 from schemalint.findings import RANK, Finding, Path

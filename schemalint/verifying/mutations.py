@@ -1,7 +1,5 @@
 """Calls that differ from a valid one in one place, and ways to make a call smaller."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 
 from schemalint.findings import Path

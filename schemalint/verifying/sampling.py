@@ -5,8 +5,6 @@ small slices: one branch of each union and some of the optional properties, in d
 accept more than its schema does, and callers check every value with the real validator.
 """
 
-from __future__ import annotations
-
 import warnings
 from random import Random
 

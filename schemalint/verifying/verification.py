@@ -1,7 +1,5 @@
 """The search for counterexamples, and the test of the laws."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Callable, Iterable
 from itertools import cycle, islice

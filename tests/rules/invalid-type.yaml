@@ -1,0 +1,5 @@
+fails: {type: str}
+near miss: {type: [string, "null"]}
+fixed: {type: string}
+effect: repaired
+valid: [x]

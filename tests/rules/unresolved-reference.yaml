@@ -1,0 +1,3 @@
+fails: {$ref: "#/$defs/Gone"}
+near miss: {default: {$ref: "#/$defs/Gone"}}
+effect: refused
