@@ -40,7 +40,8 @@ def test_what_transform_mends_has_no_counterexample_afterwards():
 
 def test_the_same_seed_gives_the_same_result():
     schema = corpus_tools()[0]["inputSchema"]
-    first, second = (verify(schema, model=MODEL, seed=3, seconds=math.inf) for _ in range(2))
+    # hypothesis also draws from the constants of loaded modules, and the first run loads some.
+    _, first, second = (verify(schema, model=MODEL, seed=3, seconds=math.inf) for _ in range(3))
     assert first == second
 
 

@@ -61,7 +61,7 @@ def verify(
 ) -> Verification:
     """Look for calls that slip through, as sent and after `transform`, and test the laws on about `calls` calls.
 
-    The same seed gives the same result, unless `seconds` runs out first.
+    The same seed gives the same result, unless `seconds` runs out first or your program imports more in between.
     """
     return verify_for(BUILT_IN.resolve(model), schema, options_from(options), seed, calls, seconds)
 
