@@ -58,17 +58,19 @@ def test_an_impossible_schema_is_refused(case, target):
 @pytest.mark.parametrize(
     ("node", "value"),
     [
-        ({}, "[" * 5000 + "]" * 5000),
-        ({}, "NaN"),
-        ({}, "1e999"),
-        ({}, "9" * 5000),
+        ({}, {"json": "[" * 5000 + "]" * 5000}),
+        ({}, {"json": "NaN"}),
+        ({}, {"json": "1e999"}),
+        ({}, {"json": "9" * 5000}),
+        (INTEGER, "9" * 5000),
+        ({"type": "array"}, "[" * 5000 + "]" * 5000),
         ({"type": "array"}, nested(2000, lambda inner: [inner])),
         (INTEGER | {"multipleOf": 3}, 10**5000),
         (STRING | {"pattern": r"^([a-zA-Z0-9]+\s?)*$"}, "a" * 5000 + "!"),
         (STRING | {"pattern": r"^(a|a|aa)*\1b$"}, "a" * 100),
         (STRING | {"pattern": "^a$"}, "\ud800"),
     ],
-    ids=range(9),
+    ids=range(11),
 )
 def test_extreme_arguments_are_refused(node, value):
     with pytest.raises(InvalidArguments):

@@ -22,8 +22,8 @@ MODEL = "shannon-3"
         ({"items": "string"}, "invalid-value", "items", {"items": STRING}),
         ({"description": None}, "invalid-value", "description", {}),
         ({"maximum": float("inf")}, "invalid-value", "maximum", {}),
-        ({"type": "array", "item": STRING}, "misspelt-keyword", "item", {"type": "array", "items": STRING}),
-        ({"maxlength": 3}, "misspelt-keyword", "maxlength", {"maxLength": 3}),
+        ({"type": "array", "item": STRING}, "misspelt-keyword", "item", {"type": "array", "x-item": STRING}),
+        ({"maxlength": 3}, "misspelt-keyword", "maxlength", {}),
         ({"descripton": "d"}, "misspelt-keyword", "descripton", {"description": "d"}),
     ],
 )

@@ -166,7 +166,7 @@ def test_a_call_there_and_back(make):
             '{"a": [{"key": "x", "value": 1}, {"key": "x", "value": 2}]}',
             r"a\[1\].key: the key \"x\" appears twice",
         ),
-        ("count", '{"a": [{"key": "x", "value": "1"}]}', r"a\[0\].value: expected integer"),
+        ("count", '{"a": [{"key": "x", "value": "one"}]}', r"a\[0\].value: expected integer"),
     ],
 )
 def test_a_bad_call_can_be_corrected(name, arguments, message):

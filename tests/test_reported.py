@@ -304,8 +304,9 @@ def test_a_name_that_starts_with_a_digit():
 def test_illegal_keys_are_renamed_everywhere():
     schema = obj({"x[y]": STRING, "x_y": STRING, "né": STRING}, "x[y]", dependentRequired={"né": ["x_y"]})
     result = assert_laws(schema, "anthropic", [{"x[y]": "1", "x_y": "2", "né": "3"}, {"x[y]": "1", "né": "3"}])
+    bracketed, accented = (STRING | {"description": f'Originally named "{name}".'} for name in ("x[y]", "né"))
     assert result.schema == obj(
-        {"x_y_2": STRING, "x_y": STRING, "ne": STRING}, "x_y_2", dependentRequired={"ne": ["x_y"]}
+        {"x_y_2": bracketed, "x_y": STRING, "ne": accented}, "x_y_2", dependentRequired={"ne": ["x_y"]}
     )
 
 

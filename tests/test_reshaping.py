@@ -18,7 +18,7 @@ CASES = {
     ),
     "map": ("openai-strict", MAP, {"x": 1}, [{"key": "x", "value": 1}]),
     "free-form": ("anthropic-strict", {"type": "object"}, {"x": [1]}, '{"x": [1]}'),
-    "any value": ("gemini", {}, "text", '"text"'),
+    "any value": ("gemini", {}, ["text"], {"json": '["text"]'}),
     "other keys": (
         "anthropic-strict",
         obj({"b": STRING}, additionalProperties=True),
@@ -99,7 +99,7 @@ def test_faults_are_told_in_the_models_terms():
         transform(schema, "anthropic-strict").restore(
             {"per_day": [{"key": "x", "value": 1}, {"key": "y", "value": -1}]}
         )
-    assert raised.value.faults == ["per_day[1].value: expected at least 0, got -1", "n: is required"]
+    assert raised.value.faults == ["per_day[1].value: expected at least 0, got -1", "n: is required; expected integer"]
 
 
 def test_formats_are_enforced_on_request():

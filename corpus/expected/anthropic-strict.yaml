@@ -73,7 +73,7 @@ set_climate:
         type: [string, 'null']
       celsius: {type: number, description: Greater than 0.}
     required: [mode]
-    description: 'If mode is "manual": celsius is number, greater than 0.'
+    description: If mode is "manual", then celsius is a number (greater than 0).
     additionalProperties: false
 find_bed:
   exact: false
@@ -81,9 +81,9 @@ find_bed:
     type: object
     properties:
       number: {type: integer}
-      crop_latin: {type: string, description: 'Matching the regex ^(?!unknown)[A-Z]'}
+      crop_latin: {type: string, description: 'Originally named "crop[latin]". Matching the regex ^(?!unknown)[A-Z]'}
       extra: {type: string, description: 'Anything else to match. Written as JSON text: object.', pattern: '^\{.*\}$'}
-    description: 'At least one of these must hold: number is given | crop[latin] is given.'
+    description: 'At least one of these must hold: number is given | ["crop[latin]"] is given.'
     additionalProperties: false
 place_order:
   exact: false
@@ -183,8 +183,8 @@ find_orders:
                         title: Equals
                       any_of:
                         default: []
-                        items: {type: string, description: 'A Filter, with the same shape as the one that holds it. Written
-                            as JSON text: object.', pattern: '^\{.*\}$'}
+                        items: {type: string, description: 'Another Filter, with the same shape as the one that holds it.
+                            Written as JSON text: object.', pattern: '^\{.*\}$'}
                         title: Any Of
                         type: array
                     required: [field, equals]

@@ -76,9 +76,9 @@ find_bed:
     type: object
     properties:
       number: {type: integer}
-      crop_latin: {type: string, pattern: '^(?!unknown)[A-Z]'}
+      crop_latin: {type: string, pattern: '^(?!unknown)[A-Z]', description: 'Originally named "crop[latin]".'}
       extra: {type: object, description: Anything else to match.}
-    description: 'At least one of these must hold: number is given | crop[latin] is given.'
+    description: 'At least one of these must hold: number is given | ["crop[latin]"] is given.'
 place_order:
   exact: true
   schema:

@@ -99,7 +99,7 @@ set_climate:
         type: [number, 'null']
         exclusiveMinimum: 0
     required: [mode, vent, sensors, note, celsius]
-    description: 'If mode is "manual": celsius is number, greater than 0.'
+    description: If mode is "manual", then celsius is a number (greater than 0).
     additionalProperties: false
 find_bed:
   exact: false
@@ -114,7 +114,7 @@ find_bed:
       extra:
         type: [string, 'null']
         description: 'Anything else to match. Written as JSON text: object.'
-    description: 'At least one of these must hold: number is given | crop[latin] is given.'
+    description: 'At least one of these must hold: number is given | ["crop[latin]"] is given.'
     additionalProperties: false
     required: [number, 'crop[latin]', extra]
 place_order:

@@ -78,7 +78,7 @@ find_bed:
       number: {type: integer}
       crop[latin]: {type: string, description: 'Matching the regex ^(?!unknown)[A-Z]'}
       extra: {type: object, description: Anything else to match.}
-    description: 'At least one of these must hold: number is given | crop[latin] is given.'
+    description: 'At least one of these must hold: number is given | ["crop[latin]"] is given.'
 place_order:
   exact: true
   schema:

@@ -73,7 +73,7 @@ set_climate:
         type: [string, 'null']
       celsius: {type: number, exclusiveMinimum: 0}
     required: [mode]
-    description: 'If mode is "manual": celsius is number, greater than 0.'
+    description: If mode is "manual", then celsius is a number (greater than 0).
     additionalProperties: false
 find_bed:
   exact: false
@@ -83,7 +83,7 @@ find_bed:
       number: {type: integer}
       crop[latin]: {type: string, description: 'Matching the regex ^(?!unknown)[A-Z]'}
       extra: {type: string, description: 'Anything else to match. Written as JSON text: object.', pattern: '^\{.*\}$'}
-    description: 'At least one of these must hold: number is given | crop[latin] is given.'
+    description: 'At least one of these must hold: number is given | ["crop[latin]"] is given.'
     additionalProperties: false
 place_order:
   exact: true
@@ -184,8 +184,8 @@ find_orders:
                         title: Equals
                       any_of:
                         default: []
-                        items: {type: string, description: 'A Filter, with the same shape as the one that holds it. Written
-                            as JSON text: object.', pattern: '^\{.*\}$'}
+                        items: {type: string, description: 'Another Filter, with the same shape as the one that holds it.
+                            Written as JSON text: object.', pattern: '^\{.*\}$'}
                         title: Any Of
                         type: array
                     required: [field, equals]

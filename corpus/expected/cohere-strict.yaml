@@ -71,7 +71,7 @@ set_climate:
         - {type: number, exclusiveMinimum: 0}
         - {}
     required: [mode]
-    description: 'If mode is "manual": celsius is number, greater than 0.'
+    description: If mode is "manual", then celsius is a number (greater than 0).
 find_bed:
   exact: false
   schema:
@@ -81,7 +81,7 @@ find_bed:
         type: [integer, 'null']
       crop[latin]: {type: string, description: 'Matching the regex ^(?!unknown)[A-Z]'}
       extra: {type: string, description: 'Anything else to match. Written as JSON text: object.'}
-    description: 'At least one of these must hold: number is given | crop[latin] is given.'
+    description: 'At least one of these must hold: number is given | ["crop[latin]"] is given.'
     required: [number]
 place_order:
   exact: false

@@ -117,7 +117,7 @@ set_climate:
         - {type: number, exclusiveMinimum: 0}
         - {type: 'null'}
     required: [mode, vent, sensors, note, celsius]
-    description: 'If mode is "manual": celsius is number, greater than 0.'
+    description: If mode is "manual", then celsius is a number (greater than 0).
     additionalProperties: false
 find_bed:
   exact: false
@@ -137,7 +137,7 @@ find_bed:
         - {type: string, pattern: '^\{.*\}$'}
         - {type: 'null'}
         description: 'Anything else to match. Written as JSON text: object.'
-    description: 'At least one of these must hold: number is given | crop[latin] is given.'
+    description: 'At least one of these must hold: number is given | ["crop[latin]"] is given.'
     additionalProperties: false
     required: [number, 'crop[latin]', extra]
 place_order:
@@ -225,8 +225,8 @@ find_orders:
                             - {type: integer}
                           any_of:
                             anyOf:
-                            - items: {type: string, description: 'A Filter, with the same shape as the one that holds it.
-                                  Written as JSON text: object.', pattern: '^\{.*\}$'}
+                            - items: {type: string, description: 'Another Filter, with the same shape as the one that holds
+                                  it. Written as JSON text: object.', pattern: '^\{.*\}$'}
                               type: array
                             - {type: 'null'}
                             description: 'Default: [].'

@@ -70,9 +70,20 @@ set_climate:
       celsius:
         anyOf:
         - {type: number, description: Greater than 0., minimum: 0}
-        - {type: string, description: 'Any JSON value, written as JSON text (a string needs its own quotes).'}
+        - type: object
+          properties:
+            option_2:
+              anyOf:
+              - {type: string}
+              - {type: number}
+              - {type: boolean}
+              - type: object
+                properties:
+                  json: {type: string, description: 'An object, an array or null, as JSON text.'}
+                required: [json]
+          required: [option_2]
     required: [mode]
-    description: 'If mode is "manual": celsius is number, greater than 0.'
+    description: If mode is "manual", then celsius is a number (greater than 0).
 find_bed:
   exact: false
   schema:
@@ -81,7 +92,7 @@ find_bed:
       number: {type: integer}
       crop[latin]: {type: string, pattern: '^(?!unknown)[A-Z]'}
       extra: {type: string, description: 'Anything else to match. Written as JSON text: object.', pattern: '^\{.*\}$'}
-    description: 'At least one of these must hold: number is given | crop[latin] is given.'
+    description: 'At least one of these must hold: number is given | ["crop[latin]"] is given.'
 place_order:
   exact: true
   schema:
@@ -169,8 +180,8 @@ find_orders:
                         - {type: integer}
                         title: Equals
                       any_of:
-                        items: {type: string, description: 'A Filter, with the same shape as the one that holds it. Written
-                            as JSON text: object.', pattern: '^\{.*\}$'}
+                        items: {type: string, description: 'Another Filter, with the same shape as the one that holds it.
+                            Written as JSON text: object.', pattern: '^\{.*\}$'}
                         title: Any Of
                         type: array
                         description: 'Default: [].'

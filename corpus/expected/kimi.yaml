@@ -70,7 +70,7 @@ set_climate:
         - {type: number, description: Greater than 0., minimum: 0}
         - {}
     required: [mode]
-    description: 'If mode is "manual": celsius is number, greater than 0.'
+    description: If mode is "manual", then celsius is a number (greater than 0).
 find_bed:
   exact: false
   schema:
@@ -79,7 +79,7 @@ find_bed:
       number: {type: integer}
       crop[latin]: {type: string, pattern: '^(?!unknown)[A-Z]'}
       extra: {type: object, description: Anything else to match.}
-    description: 'At least one of these must hold: number is given | crop[latin] is given.'
+    description: 'At least one of these must hold: number is given | ["crop[latin]"] is given.'
 place_order:
   exact: true
   schema:

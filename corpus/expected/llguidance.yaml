@@ -68,7 +68,7 @@ set_climate:
         - {type: number, exclusiveMinimum: 0}
         - {}
     required: [mode]
-    description: 'If mode is "manual": celsius is number, greater than 0.'
+    description: If mode is "manual", then celsius is a number (greater than 0).
 find_bed:
   exact: false
   schema:

@@ -67,7 +67,7 @@ set_climate:
         - {type: number, description: Greater than 0., minimum: 0}
         - {}
     required: [mode]
-    description: 'If mode is "manual": celsius is number, greater than 0.'
+    description: If mode is "manual", then celsius is a number (greater than 0).
 find_bed:
   exact: true
   schema:
@@ -154,7 +154,7 @@ find_orders:
                         - {type: string}
                         - {type: integer}
                       any_of:
-                        items: {type: object, description: 'A Filter, with the same shape as the one that holds it.'}
+                        items: {type: object, description: 'Another Filter, with the same shape as the one that holds it.'}
                         type: array
                         description: 'Default: [].'
                     required: [field, equals]

@@ -69,18 +69,29 @@ set_climate:
       celsius:
         anyOf:
         - {type: number, description: Greater than 0., minimum: 0}
-        - {type: string, description: 'Any JSON value, written as JSON text (a string needs its own quotes).'}
+        - type: object
+          properties:
+            option_2:
+              anyOf:
+              - {type: string}
+              - {type: number}
+              - {type: boolean}
+              - type: object
+                properties:
+                  json: {type: string, description: 'An object, an array or null, as JSON text.'}
+                required: [json]
+          required: [option_2]
     required: [mode]
-    description: 'If mode is "manual": celsius is number, greater than 0.'
+    description: If mode is "manual", then celsius is a number (greater than 0).
 find_bed:
   exact: false
   schema:
     type: object
     properties:
       number: {type: integer}
-      crop_latin: {type: string, pattern: '^(?!unknown)[A-Z]'}
+      crop_latin: {type: string, pattern: '^(?!unknown)[A-Z]', description: 'Originally named "crop[latin]".'}
       extra: {type: string, description: 'Anything else to match. Written as JSON text: object.', pattern: '^\{.*\}$'}
-    description: 'At least one of these must hold: number is given | crop[latin] is given.'
+    description: 'At least one of these must hold: number is given | ["crop[latin]"] is given.'
 place_order:
   exact: true
   schema:

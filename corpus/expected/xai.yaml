@@ -68,7 +68,7 @@ set_climate:
         - {type: number, exclusiveMinimum: 0}
         - {}
     required: [mode]
-    description: 'If mode is "manual": celsius is number, greater than 0.'
+    description: If mode is "manual", then celsius is a number (greater than 0).
 find_bed:
   exact: false
   schema:
@@ -77,7 +77,7 @@ find_bed:
       number: {type: integer}
       crop[latin]: {type: string, description: 'Matching the regex ^(?!unknown)[A-Z][\s\S]*$'}
       extra: {type: object, description: Anything else to match., additionalProperties: true}
-    description: 'At least one of these must hold: number is given | crop[latin] is given.'
+    description: 'At least one of these must hold: number is given | ["crop[latin]"] is given.'
 place_order:
   exact: true
   schema:
@@ -172,8 +172,8 @@ find_orders:
                         title: Equals
                       any_of:
                         default: []
-                        items: {type: object, description: 'A Filter, with the same shape as the one that holds it.', 
-                            additionalProperties: true}
+                        items: {type: object, description: 'Another Filter, with the same shape as the one that holds it.',
+                          additionalProperties: true}
                         title: Any Of
                         type: array
                     required: [field, equals]

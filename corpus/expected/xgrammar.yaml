@@ -68,7 +68,7 @@ set_climate:
         - {type: number, exclusiveMinimum: 0}
         - {}
     required: [mode]
-    description: 'If mode is "manual": celsius is number, greater than 0.'
+    description: If mode is "manual", then celsius is a number (greater than 0).
 find_bed:
   exact: false
   schema:
@@ -77,7 +77,7 @@ find_bed:
       number: {type: integer}
       crop[latin]: {type: string, description: 'Matching the regex ^(?!unknown)[A-Z]'}
       extra: {type: object, description: Anything else to match.}
-    description: 'At least one of these must hold: number is given | crop[latin] is given.'
+    description: 'At least one of these must hold: number is given | ["crop[latin]"] is given.'
 place_order:
   exact: true
   schema:

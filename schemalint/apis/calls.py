@@ -22,6 +22,8 @@ class Call(NamedTuple):
     parsed: Any = None
     """The validated instance, for a tool that was given as a pydantic class."""
     namespace: str | None = None
+    repairs: list[str] = []  # noqa: RUF012
+    """The slips that `restore` mended, such as "5" for 5."""
 
 
 def _first(holder: Any, keys: tuple[str, ...]) -> Any:

@@ -39,7 +39,8 @@ class Gemini(Api):
 
     def put_schema(self, tool: Tool, schema: Object, is_optional: bool, protobuf: bool) -> None:
         field = "parameters" if protobuf else tool.steps[0]
-        is_left_out = not schema.get("properties") and (is_optional or protobuf)  # the proto refuses an empty object
+        takes_keys = schema.get("properties") or schema.get("additionalProperties") or "anyOf" in schema
+        is_left_out = not takes_keys and (is_optional or protobuf)  # the proto refuses an empty object
         if field != tool.steps[0] or is_left_out:
             tool.body.pop(tool.steps[0], None)
         if not is_left_out:

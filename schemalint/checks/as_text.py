@@ -1,25 +1,34 @@
-"""The last resort: a value that the target cannot describe travels as JSON text in a string."""
+"""The last resort: a value that the target cannot describe travels as JSON text."""
 
 from schemalint.checks.hints import wording_of
 from schemalint.checks.walk import RESHAPED, WIDER, Change, Rewriting
-from schemalint.codecs.values import JsonText
+from schemalint.codecs.values import BoxedText, JsonText
 from schemalint.schema import prose
-from schemalint.schema.keywords import declared_types
 from schemalint.schema.values import Object
 
-_OUTLINES = {"object": r"^\{.*\}$", "array": r"^\[.*\]$"}
-"""A target that enforces patterns can at least hold the text to the right kind of value."""
+_SAYS_NOTHING = ("any value", "a value")
 
 
-def as_json_text(node: Object, walk: Rewriting) -> Change:
+def object_as_text(node: Object, walk: Rewriting) -> Change:
     text = {"type": "string"} | wording_of(node, walk)
-    types = declared_types(node)
-    if len(types) == 1 and types[0] in _OUTLINES and walk.target.takes_anchored_patterns:
-        text["pattern"] = _OUTLINES[types[0]]
-    shape = prose.describe(node, walk.document.definitions) if walk.options.hints else " or ".join(types)
-    if shape in ("", "any value"):
-        prose.add_hint(text, "any JSON value, written as JSON text (a string needs its own quotes)")
-    else:
-        prose.add_hint(text, f"written as JSON text: {shape}")
-    remedy = "Sent as JSON text in a string, which `restore` parses."
-    return Change(RESHAPED | WIDER, remedy, text, JsonText(types))
+    if walk.target.takes_anchored_patterns:
+        text["pattern"] = r"^\{.*\}$"  # which at least holds the text to the right kind of value
+    shape = prose.describe(node, walk.document.definitions) if walk.options.hints else "object"
+    prose.add_hint(text, f"written as JSON text: {shape}")
+    return Change(RESHAPED | WIDER, "Sent as JSON text in a string, which `restore` parses.", text, JsonText())
+
+
+def any_value_as_text(node: Object, plain: list[Object], walk: Rewriting) -> Change:
+    """The `plain` branches take their values as they are. The text for the rest has a box, unlike any string."""
+    text = {
+        "type": "string",
+        "description": f"{'An object, an array or null' if plain else 'The value'}, as JSON text.",
+    }
+    box = {"type": "object", "properties": {BoxedText.KEY: text}, "required": [BoxedText.KEY]}
+    out = ({"anyOf": [*plain, box]} if plain else box) | wording_of(node, walk)
+    if walk.options.hints and (shape := prose.describe(node, walk.document.definitions)) not in _SAYS_NOTHING:
+        prose.add_hint(out, f"where it applies: {shape}")
+    remedy = (
+        f'{"An object, an array or null is" if plain else "It is"} sent as {{"json": text}}, which `restore` parses.'
+    )
+    return Change(RESHAPED | WIDER, remedy, out, BoxedText(spares_scalars=bool(plain)))

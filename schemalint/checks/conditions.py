@@ -19,9 +19,10 @@ def strip_conditions(holder: Object, node: Object, walk: Rewriting) -> tuple[int
             hint(node, keyword, walk, holder)
             effect = WIDER
     test, then, otherwise = (holder.pop(keyword, True) for keyword in ("if", "then", "else"))
-    groups: list[list[Schema]] = [[then, otherwise], [*holder.pop("dependentSchemas", {}).values(), True]]
-    if walk.target.closes_objects and isinstance(test, dict):
-        groups.append([test, True])
+    dependents = holder.pop("dependentSchemas", {})
+    groups: list[list[Schema]] = [[then, otherwise], [*dependents.values(), True]]
+    if walk.target.closes_objects and (isinstance(test, dict) or dependents):
+        groups.append([{"if": test, "dependentSchemas": dict.fromkeys(dependents, True)}, True])
     for alternatives in groups:
         if any(each is not True for each in alternatives):
             followed += lift(node, alternatives, walk)

@@ -10,7 +10,6 @@ from schemalint.checks.types import split_by_type
 from schemalint.checks.walk import RESHAPED, SAME, WIDER, Change, Rewriting, Walk
 from schemalint.codecs.values import Labels
 from schemalint.findings import Fault, Severity
-from schemalint.schema import prose
 from schemalint.schema.document import Document
 from schemalint.schema.keywords import CONSTRAINTS, TYPE_SPECIFIC, as_type, choices, types_of, words
 from schemalint.schema.validation import is_valid
@@ -24,6 +23,7 @@ from schemalint.schema.values import (
     type_of,
     unused_name,
 )
+from schemalint.schema.wording import listed
 from schemalint.targets.facts import PREREQUISITE, Fact, Site
 from schemalint.targets.target import Target
 
@@ -203,7 +203,7 @@ class EnumValue(Check):
 
     def describe(self, node: Object, found: list[Json], document: Document) -> Iterable[Fault]:
         keyword = "enum" if "enum" in node else "const"
-        yield self.fault(keyword, f"`{keyword}` cannot hold {prose.listed(found, 3)}.")
+        yield self.fault(keyword, f"`{keyword}` cannot hold {listed(found, 3)}.")
 
     def fix(self, node: Object, found: list[Json], walk: Rewriting) -> Change:
         values = choices(node) or []

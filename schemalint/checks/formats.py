@@ -8,7 +8,8 @@ from schemalint.checks.rule import FactKeys
 from schemalint.checks.walk import NARROWER, SAME, Change, Rewriting, Walk
 from schemalint.findings import Fault
 from schemalint.schema.document import Document
-from schemalint.schema.values import Object, show
+from schemalint.schema.keywords import IN_PLACE, choices
+from schemalint.schema.values import Object, is_number, show
 from schemalint.targets.facts import Site
 
 INTEGER_FORMATS = {
@@ -18,20 +19,27 @@ INTEGER_FORMATS = {
     "uint16": ("int32", 0, 2**16 - 1),
     "uint32": ("int64", 0, 2**32 - 1),
 }
+_NAME_A_NUMBER = ("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "default")
 _SYNONYMS = {"float32": "float", "float64": "double", "base64": "byte", "datetime": "date-time"}
 
 
-def integer_bounds(node: Object) -> Object:
-    """The bounds of a node whose `format` is one of `INTEGER_FORMATS`: its own, where they are tighter."""
+def integer_bounds(node: Object) -> Object | None:
+    """The bounds that a node's `format` implies, or its own tighter ones. None if anything may say otherwise."""
+    if node.get("format") not in INTEGER_FORMATS or not IN_PLACE.isdisjoint(node):
+        return None
     _, least, most = INTEGER_FORMATS[node["format"]]
-    return {"minimum": max(least, node.get("minimum", least)), "maximum": min(most, node.get("maximum", most))}
+    named = [node[keyword] for keyword in _NAME_A_NUMBER if keyword in node] + (choices(node) or [])
+    if not all(least <= number <= most for number in filter(is_number, named)):
+        return None
+    return {"minimum": node.get("minimum", least), "maximum": node.get("maximum", most)}
 
 
 class UnsupportedFormat(Check):
     """The target reads only some values of `format`.
 
     `transform` uses a listed format where that says the same: `uint8` becomes `int32` with the
-    bounds 0 and 255. Any other format moves into the description, as "Format: email."
+    bounds 0 and 255, unless the schema names a number outside them. Any other format moves into the
+    description, as "Format: email."
     """
 
     name = "unsupported-format"
@@ -54,8 +62,8 @@ class UnsupportedFormat(Check):
         if name in _SYNONYMS and self._reads(_SYNONYMS[name]):
             node["format"] = _SYNONYMS[name]
             return Change(SAME, f"Rewritten as {_SYNONYMS[name]}.")
-        if name in INTEGER_FORMATS and "integer" in self.site.types and self._reads(INTEGER_FORMATS[name][0]):
-            wider, bounds = INTEGER_FORMATS[name][0], integer_bounds(node)
+        bounds = integer_bounds(node) if "integer" in self.site.types else None
+        if bounds and self._reads(wider := INTEGER_FORMATS[name][0]):
             remedy = f"Rewritten as {wider} from {bounds['minimum']} to {bounds['maximum']}."
             return Change(NARROWER, remedy, node | {"format": wider} | bounds)
         return strip("format", node, walk)

@@ -22,7 +22,7 @@ def say(node: Object, phrase: str | None, walk: Rewriting, keyword: str | None =
 
 def hint(node: Object, keyword: str, walk: Rewriting, holder: Object | None = None) -> bool:
     """Say in a node's description what one of its keywords, or of `holder`'s, says."""
-    return say(node, prose.phrase(keyword, holder or node, walk.document.definitions), walk, keyword)
+    return say(node, prose.phrase(keyword, holder or node, walk.document.definitions, node), walk, keyword)
 
 
 def strip(keyword: str, node: Object, walk: Rewriting) -> Change:

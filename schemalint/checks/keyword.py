@@ -3,7 +3,8 @@
 from functools import lru_cache
 
 from schemalint.checks.base import KeywordCheck
-from schemalint.checks.hints import WORTH_A_HINT, hint, strip
+from schemalint.checks.hints import WORTH_A_HINT, strip
+from schemalint.checks.lifting import lift
 from schemalint.checks.rule import FactKeys, Rule
 from schemalint.checks.walk import SAME, Change, Rewriting
 from schemalint.findings import Severity
@@ -58,13 +59,14 @@ class UnsupportedKeyword(KeywordCheck):
     def fix(self, node: Object, found: Fact, walk: Rewriting) -> Change:
         if self.keyword == "description" and self.site.position != "root":
             return Change(SAME, "Left as it is.")
+        test = node[self.keyword]
         change = strip(self.keyword, node, walk)
+        if self.keyword in ("not", "contains") and self.target.closes_objects:
+            lift(node, [{self.keyword: test}, True], walk)
         if self.keyword == "contains":
-            for count in ("minContains", "maxContains"):
-                if count in node:
-                    hint(node, count, walk)
-                    del node[count]
-        return change.again(node) if self.keyword in IN_PLACE else change
+            for count in ("minContains", "maxContains"):  # the hint has them
+                node.pop(count, None)
+        return change.again(node) if self.keyword in IN_PLACE | {"contains"} else change
 
 
 class KeptWhole(Rule):

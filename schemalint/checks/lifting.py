@@ -12,12 +12,20 @@ from schemalint.schema.keywords import (
     as_type,
     choices,
     declared_types,
+    map_subschemas,
+    nodes,
     subschemas,
     types_of,
 )
 from schemalint.schema.merging import both, conjuncts, merge, schema_of_property
+from schemalint.schema.naming import keys_named, named_by, parts_of
 from schemalint.schema.places import derived
 from schemalint.schema.values import Object, Schema, identity
+
+_REFINED_BY = {
+    "items": ("items", "prefixItems", "contains"),
+    "additionalProperties": ("additionalProperties", "patternProperties"),
+}
 
 
 def lift(node: Object, alternatives: list[Schema], walk: Rewriting) -> list[str]:
@@ -35,8 +43,11 @@ def lift(node: Object, alternatives: list[Schema], walk: Rewriting) -> list[str]
     types = declared_types(node)
     if not types or "object" in types:
         _lift_properties(node, branches, parts, walk)
-    if walk.target.closes_objects and isinstance(node.get("items"), dict):
-        node["items"] = _with_maybes(node["items"], [part["items"] for part in parts if "items" in part])
+    if walk.target.closes_objects:
+        for keyword, refining in _REFINED_BY.items():
+            if isinstance(node.get(keyword), dict):
+                refinements = [child for part in parts for steps, child in subschemas(part) if steps[0] in refining]
+                node[keyword] = _with_maybes(node[keyword], refinements)
     return list(followed)
 
 
@@ -47,7 +58,7 @@ def _lift_properties(node: Object, branches: list[Object], parts: list[Object], 
             declared.setdefault(name, []).extend([] if schema is False else [schema])
     closes = walk.target.closes_objects
     if closes:
-        for name in (name for part in parts for name in part.get("required", ())):
+        for name in (name for branch in branches for name in keys_named(branch, walk.document.definitions)):
             declared[name] = declared.get(name) or [True]
     own = node.get("properties", {})
     properties = dict(own)
@@ -63,7 +74,7 @@ def _lift_properties(node: Object, branches: list[Object], parts: list[Object], 
                 properties[name] = _with_maybes(own[name], schemas)
         elif is_everywhere or (closes and not any(_asks_for(name, each) for each in (node, *branches))):
             properties[name] = both(allowed, _either(schemas))
-        elif not accepts_anything(allowed):
+        elif not accepts_anything(allowed) or any(map(accepts_anything, schemas)):
             properties[name] = allowed
         elif walk.options.reshape or not walk.target.needs_types:
             properties[name] = {"anyOf": [_either(schemas), {}]}
@@ -89,15 +100,19 @@ def _asks_for(name: str, node: Object) -> bool:
 def _with_maybes(own: Schema, refinements: list[Schema]) -> Schema:
     """Attach refinements under a lone `then`, which has no effect but is lifted in its turn."""
     for refinement in refinements:
-        if isinstance(refinement, dict) and refinement.keys() & {"properties", "items", *IN_PLACE - {"not"}}:
+        if isinstance(refinement, dict) and _names_keys(refinement):
             own = both(own, {"then": refinement})
     return own
 
 
+def _names_keys(refinement: Object) -> bool:
+    return any("$ref" in node or any(named_by(node)) for node in nodes(refinement))
+
+
 def _either(schemas: list[Schema]) -> Schema:
     distinct = list({identity(schema): schema for schema in schemas}.values())
-    if len(distinct) == 1:
-        return distinct[0]
+    if len(distinct) == 1 or True in distinct:
+        return True in distinct or distinct[0]
     lists = [
         choices(schema) if isinstance(schema, dict) and "description" not in schema else None for schema in distinct
     ]
@@ -120,7 +135,19 @@ def _parts(node: Object, walk: Rewriting, followed: dict[str, None], seen: dict[
     """A node, and every schema that may apply to the same value through it."""
     yield node
     for steps, child in subschemas(node):
-        if steps[0] in IN_PLACE and steps[0] not in ("not", "if") and id(child) not in seen:
+        if steps[0] in IN_PLACE and id(child) not in seen:
             seen[id(child)] = child
-            if flat := _flat(child, walk, followed):
+            if steps[0] in ("not", "if"):
+                yield from _tested_members(child, walk) if walk.target.closes_objects else ()
+            elif flat := _flat(child, walk, followed):
                 yield from _parts(flat, walk, followed, seen)
+
+
+def _tested_members(test: Schema, walk: Rewriting) -> Iterator[Object]:
+    """What a test asks of members, in a form that takes any value but still names their keys."""
+
+    def without_effect(_: object, child: Schema) -> Schema:
+        return {"then": {"not": child}} if isinstance(child, dict) and _names_keys(child) else True
+
+    for part in parts_of(test, walk.document.definitions):
+        yield {k: map_subschemas(k, part[k], without_effect) for k in ("properties", "items", "contains") if k in part}

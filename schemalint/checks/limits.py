@@ -29,7 +29,7 @@ _MEASURED = HOLDS_SCHEMAS | {"enum", "const"}
 
 
 class SizeLimit(Rule):
-    """The schema is past one of the target's limits, or inlining is past `max_nodes`.
+    """The schema is past one of the target's limits, or its rewrite is past `max_bytes` or `max_nodes`.
 
     `transform` first gives up the longest enums, then leaves the deepest objects free. Shallow
     parameters stay whole, and `restore` still checks everything.

@@ -48,7 +48,8 @@ class RequiredFlag(Rule):
 class MisspeltKeyword(Rule):
     """An unknown keyword, such as `item` or `maxlength`, is one slip away from a real one.
 
-    As written it has no effect. `transform` reads it as the real one when its value fits.
+    As written it has no effect, and `transform` gives it none: `_uniqueItems` may be switched off on
+    purpose. Only an annotation, such as `descripton`, is read as the real one.
     """
 
     name = "misspelt-keyword"

@@ -1,6 +1,6 @@
 """Objects whose keys are not known in advance."""
 
-from schemalint.checks.as_text import as_json_text
+from schemalint.checks.as_text import object_as_text
 from schemalint.checks.base import KeywordCheck
 from schemalint.checks.hints import hint, strip, wording_of
 from schemalint.checks.keyword import harm_of_losing
@@ -26,7 +26,7 @@ def reshape_open_object(node: Object, walk: Rewriting) -> Change:
     rest = node.get("additionalProperties", _MATCH_ANY_KEY.isdisjoint(patterns))
     values: list[Schema] = [each for each in (*patterns.values(), rest) if each is not False]
     if not values or any(map(accepts_anything, values)):
-        return as_json_text(node, walk)
+        return object_as_text(node, walk)
     key: Schema = both({"type": "string"}, node.get("propertyNames", True))
     if rest is False and len(patterns) == 1:
         key = both(key, {"pattern": next(iter(patterns))})

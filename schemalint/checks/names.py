@@ -11,7 +11,9 @@ from schemalint.codecs.objects import Renamed
 from schemalint.findings import Fault
 from schemalint.schema.document import Document
 from schemalint.schema.keywords import IN_PLACE
-from schemalint.schema.values import Object, show, unused_name
+from schemalint.schema.places import derived
+from schemalint.schema.prose import add_hint
+from schemalint.schema.values import Object, Schema, show, unused_name
 from schemalint.targets.facts import Fact, Site
 from schemalint.targets.target import Target
 
@@ -31,10 +33,25 @@ def legal_spelling(name: str, facts: list[Fact]) -> str:
     return next((each for each in (plain, f"_{plain}"[:64]) if all(is_legal(each, f) for f in facts)), plain)
 
 
+def trace_of(name: str, stand_in: str) -> str | None:
+    """What a model must be told if a stand-in lacks more of a name than its punctuation."""
+    is_legible = re.sub(r"[-_./: ]", "", name) in stand_in.replace("_", "")
+    return None if is_legible else f"originally named {show(name, 200)}"
+
+
+def _traced(name: str, schema: Schema, stand_ins: dict[str, str]) -> Schema:
+    if schema is False or name not in stand_ins or not (trace := trace_of(name, stand_ins[name])):
+        return schema
+    described = {} if schema is True else derived(schema, schema)
+    add_hint(described, trace)
+    return described
+
+
 class PropertyName(Check):
     """The target refuses a property's name, for its characters, its length or a reserved word.
 
     `transform` renames the property without colliding with another, and `restore` renames it back.
+    Where letters are lost, as in a non-Latin name, the description gives the original.
     """
 
     name = "property-name"
@@ -71,7 +88,7 @@ class PropertyName(Check):
             if not all(is_legal(name, fact) for fact in facts):
                 stand_ins[name] = unused_name(legal_spelling(name, facts), taken, 64)
                 taken.add(stand_ins[name])
-        codec = Renamed(stand_ins)
+        codec = Renamed(stand_ins, taken - {*stand_ins.values()})
         blind = [
             k for k in node if k in IN_PLACE or k in ("patternProperties", "propertyNames", "unevaluatedProperties")
         ]
@@ -80,12 +97,12 @@ class PropertyName(Check):
                 strip(keyword, node, walk)
         if "patternProperties" in blind:
             node.pop("additionalProperties", None)
-        node["properties"] = codec.encode(node["properties"])
+        node["properties"] = {codec.sent_name(n): _traced(n, s, stand_ins) for n, s in node["properties"].items()}
         for keyword in ("required", "propertyOrdering"):
             if isinstance(node.get(keyword), list):
                 node[keyword] = [stand_ins.get(name, name) for name in node[keyword]]
         if "dependentRequired" in node:
             needs = codec.encode(node["dependentRequired"])
-            node["dependentRequired"] = {k: [codec.swaps.get(name, name) for name in v] for k, v in needs.items()}
+            node["dependentRequired"] = {k: list(map(codec.sent_name, v)) for k, v in needs.items()}
         remedy = f"Renamed ({', '.join(f'{old} to {new}' for old, new in stand_ins.items())}); `restore` renames back."
         return Change(RESHAPED | WIDER if blind else RESHAPED, remedy, node, codec)

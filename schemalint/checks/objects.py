@@ -6,21 +6,41 @@ from schemalint.checks.base import Check
 from schemalint.checks.enums import as_labels
 from schemalint.checks.maps import reshape_open_object
 from schemalint.checks.rule import FactKeys
-from schemalint.checks.walk import NARROWER, SAME, Change, Rewriting, Walk
+from schemalint.checks.walk import DOUBTFUL, NARROWER, SAME, Change, Rewriting, Walk
 from schemalint.findings import Fault
 from schemalint.schema.document import Document
+from schemalint.schema.keywords import words
+from schemalint.schema.naming import keys_named
 from schemalint.schema.values import Object
-from schemalint.targets.facts import Site
+from schemalint.targets.facts import PREREQUISITE, Fact, Site
+from schemalint.targets.target import Target
 
 _ASKS_FOR_MORE = frozenset({"additionalProperties", "patternProperties"})
+_NAME_OTHER_KEYS = words("dependentRequired propertyNames default examples not")
 _CLOSED = Change(NARROWER, "Added `additionalProperties: false`.")
+_LEFT_WITHOUT_ARGUMENTS = Change(
+    NARROWER | DOUBTFUL,
+    'Closed, so the tool takes no arguments. Say so with `"properties": {}`, or allow `additionalProperties`.',
+)
+
+
+def _is_free_form(root: Object) -> bool:
+    """A bare `{"type": "object"}` is how many tools say that they take nothing. More than that asks for keys."""
+    if root.get("patternProperties") or "additionalProperties" in root:
+        return bool(root.get("patternProperties")) or root["additionalProperties"] is not False
+    return "properties" not in root and bool(root.get("description") or "propertyNames" in root)
+
+
+def _undeclared(node: Object, walk: Rewriting) -> list[str]:
+    return [name for name in keys_named(node, walk.document.definitions) if name not in node.get("properties", ())]
 
 
 class OpenObject(Check):
     """The target needs `additionalProperties: false` on every object.
 
     `transform` adds it, unless the author asked for undeclared keys. Then a typed map becomes a list
-    of key and value pairs and a free-form object becomes JSON text; `restore` turns both back.
+    of key and value pairs and a free-form object becomes JSON text; `restore` turns both back. A
+    root that has a description but no `properties` is free-form too.
     """
 
     name = "open-object"
@@ -50,8 +70,13 @@ class OpenObject(Check):
 
     def fix(self, node: Object, found: bool, walk: Rewriting) -> Change:
         if (node.get("properties") or self.site.position == "root") and _ASKS_FOR_MORE.isdisjoint(node):
+            if walk.options.reshape and _is_free_form(node):
+                return reshape_open_object(node | {"additionalProperties": True}, walk)
             node["additionalProperties"] = False
-            return _CLOSED
+            if not _NAME_OTHER_KEYS.isdisjoint(node) and (named := _undeclared(node, walk)):
+                node["properties"] = node.get("properties", {}) | {name: {} for name in named}
+                return Change(NARROWER, f"Closed, with {', '.join(named)} declared, which the schema names.", node)
+            return _CLOSED if "properties" in node else _LEFT_WITHOUT_ARGUMENTS
         return reshape_open_object(node, walk) if walk.options.reshape else self.stuck()
 
 
@@ -79,7 +104,7 @@ class ClosedByDefault(Check):
 
 
 class EmptyObject(Check):
-    """The target does not take a nested object that declares no properties.
+    """The target does not take an object that declares no properties, unless it is a tool without arguments.
 
     `transform` sends a typed map as key and value pairs and a free-form object as JSON text.
     """
@@ -88,10 +113,14 @@ class EmptyObject(Check):
 
     @classmethod
     def watches(cls, site: Site) -> bool:
-        return "object" in site.types and site.position != "root"
+        return "object" in site.types
+
+    @classmethod
+    def fallback(cls, target: Target, site: Site, rewriting: bool) -> Fact | None:
+        return PREREQUISITE if rewriting and target.needs_properties and site.position != "root" else None
 
     def find(self, node: Object, walk: Walk) -> bool:
-        return not node.get("properties")
+        return not node.get("properties") and (self.site.position != "root" or _is_free_form(node))
 
     def describe(self, node: Object, found: bool, document: Document) -> Iterable[Fault]:
         yield self.fault("properties", "This object declares no properties.", ())
@@ -99,6 +128,8 @@ class EmptyObject(Check):
     def fix(self, node: Object, found: bool, walk: Rewriting) -> Change:
         if not walk.options.reshape:
             return self.stuck()
+        if self.site.position == "root":
+            return reshape_open_object({"additionalProperties": True} | node, walk)
         if node.get("additionalProperties") is False and not node.get("patternProperties"):
             return as_labels(node | {"enum": [{}]}, walk)
         return reshape_open_object(node, walk)

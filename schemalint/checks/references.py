@@ -34,7 +34,7 @@ class UnsupportedReference(KeywordCheck):
     Where it is dropped, a nested pydantic model reaches the model as `{}`: a parameter with no
     shape at all. `transform` writes each definition out where it is used, merged with the keywords
     beside the reference. Recursion is unrolled `max_unroll` times and inlining stops at
-    `max_nodes`; deeper values stay possible.
+    `max_bytes` and `max_nodes`; deeper values stay possible.
     """
 
     name = "unsupported-reference"

@@ -5,16 +5,18 @@ from collections.abc import Iterable
 from schemalint.checks.base import Check
 from schemalint.checks.hints import say
 from schemalint.checks.lookalikes import box
+from schemalint.checks.references import refused_siblings
 from schemalint.checks.rule import FactKeys
 from schemalint.checks.walk import RESHAPED, SAME, WIDER, Change, Rewriting, Walk
 from schemalint.codecs.objects import Filler, NullForAbsent
 from schemalint.findings import Fault
 from schemalint.schema.document import Document
-from schemalint.schema.keywords import IN_PLACE
+from schemalint.schema.keywords import IN_PLACE, words
 from schemalint.schema.merging import schema_of_property
 from schemalint.schema.overlap import Overlap
 from schemalint.schema.prose import add_hint
 from schemalint.schema.values import Object, show
+from schemalint.schema.wording import gives_null_a_meaning
 from schemalint.targets.facts import CONVENTION, PREREQUISITE, Fact, Site
 from schemalint.targets.target import Target
 
@@ -83,8 +85,8 @@ class OptionalProperty(Check):
 
     `transform` makes an optional property required and nullable, and `restore` reads null as absent.
     Where null is a value in its own right, a given value is sent as `{"value": ...}`, so the two
-    stay different. If the property's default is null they are taken to be the same, unless
-    `keep_null=True`.
+    stay different. If the property's default is null they are taken to be the same, unless a
+    description gives null a meaning, or `keep_null=True`.
     """
 
     name = "optional-property"
@@ -93,7 +95,9 @@ class OptionalProperty(Check):
 
     def __init__(self, target: Target, site: Site, fact: Fact) -> None:
         super().__init__(target, site, fact)
-        self._takes_type_lists = not target.all("type-list")
+        self._takes_type_lists = not target.all("type-list") and not target.all("null-type")
+        bans_null = any("null" not in fact.get("types", ["null"]) for fact in target.all("enum-value"))
+        self._needs_a_branch = words("const enum" if bans_null else "const")
 
     @classmethod
     def watches(cls, site: Site) -> bool:
@@ -131,15 +135,17 @@ class OptionalProperty(Check):
         for name in found:
             schema = properties[name]
             kind = schema.get("type")
-            if type(kind) is str and kind != "null" and self._takes_type_lists and "const" not in schema:
+            is_one_type = type(kind) is str and kind != "null"
+            if is_one_type and self._takes_type_lists and self._needs_a_branch.isdisjoint(schema):
                 schema["type"] = [kind, "null"]
                 if "enum" in schema:
                     schema["enum"].append(None)
             elif not _accepts_null(schema, walk):
-                properties[name] = _or_null(schema)
+                properties[name] = _or_null(schema, self.target)
             elif not _null_means_absent(name, walk):
-                properties[name] = _or_null(box("value", schema, self.target))
-                add_hint(properties[name], 'null leaves this out; {"value": null} sets it to null')
+                given = box("value", schema, self.target)
+                add_hint(given, 'null leaves this out; {"value": null} sets it to null')
+                properties[name] = _or_null(given, self.target)
                 boxed.append(name)
                 remedy = f'{_NULL_FOR_ABSENT} Where null is a value too, given values are sent as {{"value": ...}}.'
         required = node.get("required", ())
@@ -153,21 +159,35 @@ def _accepts_null(finished: Object, walk: Rewriting) -> bool:
 
 def _null_means_absent(name: str, walk: Rewriting) -> bool:
     """Whether a property of the object being finished defaults to null, and nothing else tells them apart."""
-    schema = walk.source["properties"][name]
+    schema, root = walk.source["properties"][name], walk.document.root
     return (
         isinstance(schema, dict)
         and schema.get("default", 0) is None
         and not walk.options.keep_null
         and "minProperties" not in walk.source
         and name not in walk.document.tested_names
+        and not any(gives_null_a_meaning(each.get("description")) for each in _wordings(schema, walk))
+        and not any(
+            gives_null_a_meaning(n.get("description"), False) for n in (walk.source, root) if type(n) is not bool
+        )
     )
 
 
-def _or_null(schema: Object) -> Object:
+def _wordings(schema: Object, walk: Rewriting) -> list[Object]:
+    """A property's schema, its branches, and the definitions that these refer to."""
+    own = [each for each in (schema, *schema.get("anyOf", ()), *schema.get("oneOf", ())) if isinstance(each, dict)]
+    referred = [walk.document.definitions[each["$ref"]] for each in own if "$ref" in each]
+    return own + [each for each in referred if isinstance(each, dict)]
+
+
+def _or_null(schema: Object, target: Target) -> Object:
+    if target.spells_nullable and "type" in schema:
+        return schema | {"nullable": True}
     if "anyOf" in schema:
         schema["anyOf"].append({"type": "null"})
         return schema
-    wording = {"description": schema.pop("description")} if "description" in schema else {}
+    stays_inside = any(refused_siblings(fact, {"description": ""}) for fact in target.all("union-siblings"))
+    wording = {"description": schema.pop("description")} if "description" in schema and not stays_inside else {}
     types = schema.get("type")
     branches = [{"type": name} for name in types] if type(types) is list and len(schema) == 1 else [schema]
     return {"anyOf": [*branches, {"type": "null"}], **wording}

@@ -45,7 +45,7 @@ class RootType(Check):
 
     @classmethod
     def fallback(cls, target: Target, site: Site, rewriting: bool) -> Fact | None:
-        return None if target.all(cls.name) and not rewriting else CONVENTION
+        return None if not rewriting and all(each.all(cls.name) for each in target.members or [target]) else CONVENTION
 
     def find(self, node: Object, walk: Walk) -> bool:
         branches = node.get("anyOf") or node.get("oneOf")
@@ -84,8 +84,9 @@ class RootUnion(KeywordCheck):
         return PREREQUISITE if rewriting and site.position == "root" and must_stand_alone else None
 
     def find(self, node: Object, walk: Walk) -> Fact | None:
-        fact = super().find(node, walk)
-        return None if fact and fact.get("object_unions") and all(map(_is_object_branch, node["anyOf"])) else fact
+        is_of_objects = all(map(_is_object_branch, node.get("anyOf", ())))
+        facts = [fact for fact in self.facts if not (is_of_objects and fact.get("object_unions"))]
+        return next((fact for fact in facts if "anyOf" in node and fact.holds_for("anyOf", node)), None)
 
     def harm(self, node: Object) -> tuple[Severity, str | None]:
         return "warning" if "properties" in node else "error", "the model never sees the alternatives"

@@ -5,11 +5,12 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from schemalint.apis.base import Tool
-from schemalint.checks.names import is_legal, legal_spelling
+from schemalint.checks.names import is_legal, legal_spelling, trace_of
 from schemalint.checks.rule import FactKeys
 from schemalint.checks.sending import Draft, Remedy, ToolCheck
 from schemalint.checks.walk import stuck
 from schemalint.findings import Fault
+from schemalint.schema.prose import add_hint
 from schemalint.schema.values import show
 
 _LONGEST = 64
@@ -95,6 +96,9 @@ class ToolName(ToolCheck):
             draft.needs_reshaping = True
             return Remedy(stuck(is_certain=True).remedy, fault.severity)
         tool.body["name"] = self._stand_ins[tool.name]
+        if trace := trace_of(tool.name, tool.body["name"]):
+            tool.body["description"] = tool.body.get("description") or ""
+            add_hint(tool.body, trace)
         return Remedy(f"Renamed to {tool.body['name']}; `restore` renames it back.")
 
     @cached_property

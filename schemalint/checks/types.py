@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from schemalint.checks.as_text import as_json_text
+from schemalint.checks.as_text import any_value_as_text
 from schemalint.checks.base import Check
 from schemalint.checks.hints import say
 from schemalint.checks.unions import splice_nested_unions
@@ -21,6 +21,8 @@ from schemalint.schema.keywords import (
 from schemalint.schema.values import Object, copy, has_type
 from schemalint.targets.facts import PREREQUISITE, Fact, Site
 from schemalint.targets.target import Target
+
+_SCALAR_TYPES = ("string", "number", "boolean")
 
 
 def split_by_type(node: Object, groups: list[list[str]], target: Target) -> Object:
@@ -85,7 +87,7 @@ class MissingType(Check):
     """The target needs a `type` on every schema.
 
     `transform` takes it from `enum` or `const`. It never guesses one: a schema that accepts any
-    value becomes a string that holds JSON text, which `restore` parses.
+    value becomes a union of string, number, boolean and `{"json": text}`, which `restore` parses.
     """
 
     name = "missing-type"
@@ -112,7 +114,9 @@ class MissingType(Check):
                 remedy = f"Split into an {name} and any other value."
                 is_exact = (CONSTRAINTS & node.keys()) <= BY_TYPE[name]
                 return Change(SAME if is_exact else WIDER, remedy, {"anyOf": [typed, others], **wording})
-        return as_json_text(node, walk)
+        takes_unions = not self.target.refusals("anyOf", self.site._replace(kind="anyOf", keywords=("anyOf",)))
+        plain = [{"type": name} | {k: node[k] for k in node if k in BY_TYPE[name]} for name in _SCALAR_TYPES]
+        return any_value_as_text(node, plain if takes_unions else [], walk)
 
 
 class NullType(Check):

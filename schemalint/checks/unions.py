@@ -131,7 +131,7 @@ def splice_nested_unions(node: Object) -> None:
     for branch in node["anyOf"]:
         if isinstance(branch, dict) and CONSTRAINTS & branch.keys() == {"anyOf"}:
             if about := branch.get("description", "").removesuffix("."):
-                add_hint(branch["anyOf"][0], about, "description")
+                add_hint(branch["anyOf"][0], about)
             branches += branch["anyOf"]
         else:
             branches.append(branch)

@@ -27,6 +27,8 @@ MUST_INLINE = 64
 """The result is unusable: keeping the references does not work out for this schema."""
 CONSULTED = 128
 """The codec looks at the rewritten schema, so a caller must get a copy of that."""
+DOUBTFUL = 256
+"""The author may have meant something else, and is warned."""
 
 
 class Walk(Protocol):

@@ -38,6 +38,9 @@ _LISTED = 10
 @click.option("--keep-null", is_flag=True, help="Keep null and absent apart where the default is null.")
 @click.option("--max-unroll", type=click.IntRange(1), default=DEFAULTS.max_unroll, show_default=True)
 @click.option("--max-nodes", type=click.IntRange(1), default=DEFAULTS.max_nodes, show_default=True)
+@click.option(
+    "--max-bytes", type=click.IntRange(1), help="For each schema.  [default: four times its size, and at least 16000]"
+)
 @click.option("-v", "--verbose", is_flag=True, help="List every change on standard error.")
 def transform(
     destination: str | None,

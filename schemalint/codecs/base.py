@@ -7,7 +7,14 @@ from schemalint.findings import Path
 from schemalint.schema.pointers import reach
 from schemalint.schema.values import Json
 
-Mistakes = list[tuple[Path, str]]
+
+class Notes:
+    """What decoding noticed, each with its place in what the model sent."""
+
+    def __init__(self) -> None:
+        self.mistakes: list[tuple[Path, str]] = []
+        self.respellings: list[tuple[Path, str]] = []
+        """Where the model used the tool's own spelling: what the schema that it saw has instead."""
 
 
 class Codec:
@@ -16,7 +23,7 @@ class Codec:
     def encode(self, value: Json) -> Json:
         raise NotImplementedError
 
-    def decode(self, value: Json, path: Path, mistakes: Mistakes) -> Json:
+    def decode(self, value: Json, path: Path, notes: Notes) -> Json:
         raise NotImplementedError
 
     def locate(self, value: Json, path: Path) -> Path:
@@ -36,8 +43,8 @@ class Chain(Codec):
     def encode(self, value: Json) -> Json:
         return self.second.encode(self.first.encode(value))
 
-    def decode(self, value: Json, path: Path, mistakes: Mistakes) -> Json:
-        return self.first.decode(self.second.decode(value, path, mistakes), path, mistakes)
+    def decode(self, value: Json, path: Path, notes: Notes) -> Json:
+        return self.first.decode(self.second.decode(value, path, notes), path, notes)
 
     def locate(self, value: Json, path: Path) -> Path:
         return self.second.locate(self.first.encode(value), self.first.locate(value, path))
@@ -60,10 +67,11 @@ class Boxed(Codec):
     def encode(self, value: Json) -> Json:
         return {self.name: value}
 
-    def decode(self, value: Json, path: Path, mistakes: Mistakes) -> Json:
+    def decode(self, value: Json, path: Path, notes: Notes) -> Json:
         if isinstance(value, dict) and self.name in value:
+            notes.mistakes += [((*path, name), "is not a known key") for name in value if name != self.name]
             return value[self.name]
-        mistakes.append(((*path, self.name), "is required"))
+        notes.mistakes.append(((*path, self.name), "is required"))
         return value
 
     def locate(self, value: Json, path: Path) -> Path:
@@ -81,8 +89,8 @@ class Members(Codec):
     def encode(self, value: Json) -> Json:
         return self._mapped(value, lambda codec, item, _: codec.encode(item))
 
-    def decode(self, value: Json, path: Path, mistakes: Mistakes) -> Json:
-        return self._mapped(value, lambda codec, item, step: codec.decode(item, (*path, step), mistakes))
+    def decode(self, value: Json, path: Path, notes: Notes) -> Json:
+        return self._mapped(value, lambda codec, item, step: codec.decode(item, (*path, step), notes))
 
     def locate(self, value: Json, path: Path) -> Path:
         codec = self.named.get(str(path[0]), self.rest) if path and type(value) is self.container else None
@@ -116,9 +124,9 @@ class Referenced(Codec):
         codec = self.codecs[self.reference]
         return codec.encode(value) if codec else value
 
-    def decode(self, value: Json, path: Path, mistakes: Mistakes) -> Json:
+    def decode(self, value: Json, path: Path, notes: Notes) -> Json:
         codec = self.codecs[self.reference]
-        return codec.decode(value, path, mistakes) if codec else value
+        return codec.decode(value, path, notes) if codec else value
 
     def locate(self, value: Json, path: Path) -> Path:
         codec = self.codecs[self.reference]

@@ -1,6 +1,8 @@
 """Objects that travel with other keys, or as lists."""
 
-from schemalint.codecs.base import Codec, Mistakes
+from collections.abc import Collection
+
+from schemalint.codecs.base import Codec, Notes
 from schemalint.findings import Path
 from schemalint.schema.pointers import reach
 from schemalint.schema.values import Json, Object, show
@@ -19,7 +21,7 @@ class NullForAbsent(Codec):
         given = {name: {"value": item} if name in self.boxed else item for name, item in value.items()}
         return given | {name: None for name in self.names if name not in value}
 
-    def decode(self, value: Json, path: Path, mistakes: Mistakes) -> Json:
+    def decode(self, value: Json, path: Path, notes: Notes) -> Json:
         if not isinstance(value, dict):
             return value
         optional = set(self.names)
@@ -40,27 +42,46 @@ class Filler(Codec):
     """A property that exists only because the target needs one."""
 
     def encode(self, value: Json) -> Json:
-        return value | {"confirm": True} if isinstance(value, dict) else value
+        return {"confirm": True} | value if isinstance(value, dict) else value
 
-    def decode(self, value: Json, path: Path, mistakes: Mistakes) -> Json:
-        return {k: v for k, v in value.items() if k != "confirm"} if isinstance(value, dict) else value
+    def decode(self, value: Json, path: Path, notes: Notes) -> Json:
+        return {k: v for k, v in value.items() if k != "confirm" or v is not True} if isinstance(value, dict) else value
 
 
 class Renamed(Codec):
-    """Swaps each name with its stand-in, so that no undeclared key can collide with one."""
+    """Some properties travel under stand-ins. An undeclared key that is spelt like one gains a mark."""
 
-    def __init__(self, stand_ins: dict[str, str]) -> None:
+    _MARK = "~"
+
+    def __init__(self, stand_ins: dict[str, str], declared: Collection[str]) -> None:
         self.stand_ins = stand_ins
-        self.swaps = stand_ins | {new: old for old, new in stand_ins.items()}
+        self.originals = {new: old for old, new in stand_ins.items()}
+        self.declared = frozenset(declared)
+
+    def sent_name(self, name: str) -> str:
+        return self.stand_ins.get(name) or (name + self._MARK if self._is_lookalike(name) else name)
+
+    def _is_lookalike(self, name: str) -> bool:
+        return name.rstrip(self._MARK) in self.originals and name not in self.declared
 
     def encode(self, value: Json) -> Json:
-        return {self.swaps.get(key, key): item for key, item in value.items()} if isinstance(value, dict) else value
+        return {self.sent_name(key): item for key, item in value.items()} if isinstance(value, dict) else value
 
-    def decode(self, value: Json, path: Path, mistakes: Mistakes) -> Json:
-        return self.encode(value)
+    def decode(self, value: Json, path: Path, notes: Notes) -> Json:
+        if not isinstance(value, dict):
+            return value
+        decoded: Object = {}
+        for key, item in value.items():
+            name = self.originals.get(key, key[:-1] if self._is_lookalike(key) else key)
+            if name in decoded:
+                notes.mistakes.append(((*path, key), f"is given twice; give only {self.sent_name(name)}"))
+            elif key in self.stand_ins:
+                notes.respellings.append(((*path, key), f"the key {show(self.stand_ins[key])}"))
+            decoded[name] = item
+        return decoded
 
     def locate(self, value: Json, path: Path) -> Path:
-        return (self.swaps.get(path[0], path[0]), *path[1:]) if path and isinstance(path[0], str) else path
+        return (self.sent_name(path[0]), *path[1:]) if path and isinstance(path[0], str) else path
 
     def touches(self) -> list[str]:
         return list(self.stand_ins)
@@ -72,15 +93,15 @@ class Pairs(Codec):
     def encode(self, value: Json) -> Json:
         return [{"key": key, "value": item} for key, item in value.items()] if isinstance(value, dict) else value
 
-    def decode(self, value: Json, path: Path, mistakes: Mistakes) -> Json:
+    def decode(self, value: Json, path: Path, notes: Notes) -> Json:
         if not isinstance(value, list):
             return value
         entries: Object = {}
         for index, pair in enumerate(value):
             if not (isinstance(pair, dict) and isinstance(pair.get("key"), str) and pair.keys() == {"key", "value"}):
-                mistakes.append(((*path, index), "must be an object with just a string `key` and a `value`"))
+                notes.mistakes.append(((*path, index), "must be an object with just a string `key` and a `value`"))
             elif pair["key"] in entries:
-                mistakes.append(((*path, index, "key"), f"the key {show(pair['key'])} appears twice"))
+                notes.mistakes.append(((*path, index, "key"), f"the key {show(pair['key'])} appears twice"))
             else:
                 entries[pair["key"]] = pair["value"]
         return entries
@@ -105,17 +126,19 @@ class OtherKeys(Codec):
         own = {key: item for key, item in value.items() if key in self.declared}
         return own | {self.name: others} if others else own
 
-    def decode(self, value: Json, path: Path, mistakes: Mistakes) -> Json:
+    def decode(self, value: Json, path: Path, notes: Notes) -> Json:
         if not isinstance(value, dict) or self.name not in value:
             return value
         own = dict(value)
         others = own.pop(self.name)
         if not isinstance(others, dict):
-            mistakes.append(((*path, self.name), "must hold keys and their values"))
+            notes.mistakes.append(((*path, self.name), "must hold keys and their values"))
             return own
         for key in others:
             if key in self.declared or key in own:
-                mistakes.append(((*path, self.name), f"{show(key)} has a place of its own and cannot be given here"))
+                notes.mistakes.append(
+                    ((*path, self.name), f"{show(key)} has a place of its own and cannot be given here")
+                )
         return own | others
 
     def locate(self, value: Json, path: Path) -> Path:

@@ -3,7 +3,7 @@
 from functools import cached_property
 from typing import NamedTuple
 
-from schemalint.codecs.base import Codec, Mistakes
+from schemalint.codecs.base import Codec, Notes
 from schemalint.findings import Path
 from schemalint.schema.merging import Definitions
 from schemalint.schema.overlap import Overlap
@@ -30,11 +30,11 @@ class Union(Codec):
         return self._encoded(value)[1]
 
     @remembering()
-    def decode(self, value: Json, path: Path, mistakes: Mistakes) -> Json:
+    def decode(self, value: Json, path: Path, notes: Notes) -> Json:
         tagged = [b for b in self.branches if b.tag and isinstance(value, dict) and value.keys() == {b.tag}]
         candidates = tagged or self._ranked(value, [b for b in self.branches if not b.tag], is_wire=True)
         codec = candidates[0].codec if candidates else None
-        return codec.decode(value, path, mistakes) if codec else value
+        return codec.decode(value, path, notes) if codec else value
 
     @remembering()
     def locate(self, value: Json, path: Path) -> Path:

@@ -26,6 +26,7 @@ def rewrite_definitions(walk: Rewrite, planner: Planner) -> dict[str, Rewritten]
         for name in names:
             before = _summary(name, kept)
             done[name] = walk.apart(document.definitions[name], planner.at("definition"))
+            kept.told.clear()  # this result may never be sent
             kept.schemas[name], kept.codecs[name], kept.effects[name], _ = done[name]
             walk.effects |= done[name].effects & MUST_INLINE
             is_settled &= name not in document.recursive or before == _summary(name, kept)

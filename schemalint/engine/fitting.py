@@ -1,29 +1,24 @@
 """Rewrites a whole document. If that is past the budget or a limit, it cuts as little as it takes."""
 
-import marshal
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator
 
 from schemalint.checks import limits
-from schemalint.checks.spellings import Respelt
-from schemalint.checks.walk import CONSULTED, MUST_INLINE, SAME, WIDER, stuck
-from schemalint.codecs.base import Codec
-from schemalint.engine.definitions import attach_definitions, respell_for_protobuf, rewrite_definitions
-from schemalint.engine.lint import takes_whole
-from schemalint.engine.log import GIVEN, Entry
-from schemalint.engine.plans import planner_for
-from schemalint.engine.rewrite import Bounds, Rewrite
+from schemalint.checks.walk import MUST_INLINE, REJECTED, Change, stuck
+from schemalint.engine.attempt import Attempt
+from schemalint.engine.lint import lint, takes_whole
+from schemalint.engine.rewrite import Bounds
 from schemalint.errors import InvalidSchema, LimitExceeded
 from schemalint.options import Options
-from schemalint.schema.document import Document
-from schemalint.schema.drafts import LATEST, draft_named
+from schemalint.schema.document import Document, parse
 from schemalint.schema.keywords import nodes
 from schemalint.schema.pointers import to_pointer
-from schemalint.schema.values import MAX_NODES, Json, Object, copy
+from schemalint.schema.values import MAX_NODES
 from schemalint.targets.target import Target
 
-_FIRST_CUT = 32
-_OTHER_DRAFT: Entry = (GIVEN, {}, *Respelt.OTHER_DRAFT, None)
-_NO_VALID_CALL = {"type": "object", "description": "No call is valid."}
+_IN_CONFLICT = "Left as it is: another model needs it. Transform for each on its own."
+_DEEPEST_CUT = 32
+_SHALLOW = 3
+"""Rather than cut the parameters' own references, cut what lies deep in other parameters."""
 _WHOLE = {inlines: Bounds(inlines) for inlines in (True, False)}
 
 
@@ -34,15 +29,29 @@ def fit(document: Document, target: Target, options: Options) -> "Attempt":
     attempt = Attempt(document, target, options, _WHOLE[target.inlines])
     # Respelling and preparatory fixes change even a schema that needs no change, so there the lint decides.
     is_respelt = document.root is not document.original
-    if is_respelt and _suits_as_written(document, target):
+    if is_respelt and _suits_as_written(document, target, options):
         return attempt.as_written()
     if not attempt.run():
         attempt = _best_cut(attempt)
     if is_respelt or attempt.log:
-        if not is_respelt and attempt.log[0][0].is_preparatory and _suits_as_written(document, target):
+        if not is_respelt and attempt.log[0][0].is_preparatory and _suits_as_written(document, target, options):
             return attempt.within(attempt.bounds).as_written()
         attempt.finish()
+        if target.members and not attempt.effects & REJECTED:
+            _report_objections(attempt)
     return attempt
+
+
+def _report_objections(attempt: Attempt) -> None:
+    """What one model needs, another may refuse."""
+    for member in attempt.target.members:
+        for path, fault, _, _ in lint(parse(attempt.schema, member.is_protobuf), member):
+            if fault.severity != "note":
+                message = (
+                    f"For {member.name}, at {to_pointer(path + fault.steps) or '/'} of the result: {fault.message}"
+                )
+                change = Change(REJECTED if fault.severity == "error" else 0, _IN_CONFLICT)
+                attempt.report((fault._replace(message=message, steps=()), change), {})
 
 
 def _refuse_fatal_flaws(document: Document, target: Target) -> None:
@@ -50,80 +59,63 @@ def _refuse_fatal_flaws(document: Document, target: Target) -> None:
         raise InvalidSchema.of([fault.found(target.name, None, to_pointer(fault.steps)) for fault in fatal])
 
 
-def _suits_as_written(document: Document, target: Target) -> bool:
+def _suits_as_written(document: Document, target: Target, options: Options) -> bool:
+    if options.max_bytes and document.bytes > options.max_bytes:
+        return False
     is_foreign = document.conversion.has_protobuf_references and target.reference_spelling != "ref"
     return isinstance(document.written, dict) and not is_foreign and takes_whole(document, target)
 
 
-class Attempt(Rewrite):
-    """One pass over a whole document within some bounds, and how its result measures up."""
-
-    schema: Json = None
-    codec: Codec | None = None
-    is_usable = True
-    excesses: Sequence[limits.Excess] = ()
-
-    def within(self, bounds: Bounds) -> "Attempt":
-        return Attempt(self.document, self.target, self.options, bounds)
-
-    def as_written(self) -> "Attempt":
-        self.schema = copy(self.document.original if self.target.is_protobuf else self.document.written)
-        return self
-
-    def run(self) -> bool:
-        """Whether the result fits."""
-        planner, document = planner_for(self.target, True), self.document
-        kept = rewrite_definitions(self, planner) if document.definitions and not self.inlines else None
-        self.schema, self.codec = self.visit(document.root, planner.root, None, 0)
-        if self.schema is False:
-            self.schema, self.codec = self.visit(_NO_VALID_CALL, planner.root, None, 0)
-            self.effects |= WIDER
-        if self.revisits or document.definitions:  # nothing else can make it grow much
-            self.is_usable = self.room >= 0 and not self.effects & MUST_INLINE
-            if kept and self.is_usable:
-                attach_definitions(self.schema, self, kept)
-            self.is_usable = self.is_usable and _is_within_budget(self.schema, self)
-        if self.target.limits and not planner.headroom.suffices(document, self.deepest, self.revisits + 1):
-            self.excesses = limits.excesses(self.schema, self.target) if self.is_usable else ()
-        return self.is_usable and not self.excesses
-
-    def finish(self) -> None:
-        self.effects |= SAME
-        if "$schema" in self.schema and draft_named(self.schema["$schema"]) != LATEST:
-            del self.schema["$schema"]
-            self.log.append(_OTHER_DRAFT)
-        if self.target.reference_spelling == "ref":
-            self.schema = respell_for_protobuf(self.schema)
-        elif self.effects & CONSULTED:
-            self.schema = marshal.loads(marshal.dumps(self.schema))
-
-
-def _is_within_budget(schema: Object, walk: Rewrite) -> bool:
-    budget = 2 * walk.document.reader.size + walk.options.max_nodes
-    # The work done bounds the size loosely, and so spares most schemas the count.
-    return 2 * walk.room >= 5 * budget or sum(1 for _ in nodes(schema)) <= budget
-
-
 def _best_cut(first: Attempt) -> Attempt:
-    """The attempt with the deepest horizon that fits."""
+    """The attempt that fits with the least loss."""
     target, whole = first.target, _settled(first)
     can_cut = first.options.reshape or not (target.needs_types or target.closes_objects)
-    if whole.is_usable and not (whole.excesses and can_cut):
+
+    def fits(attempt: Attempt) -> bool:
+        return attempt.is_usable and not (attempt.excesses and can_cut)
+
+    if fits(whole):
         return _with_excesses(whole)
-    # A total can only be lowered by cutting where the definitions are written out.
-    inlines = whole.bounds.inlines or any(excess.measure not in limits.DEPTHS for excess in whole.excesses)
-    best, least, most = whole, 0, min(whole.deepest, _FIRST_CUT)
+    for series in _cuts(whole):
+        if best := _last_that_fits(whole, series, fits):
+            return _with_excesses(best)
+    if not whole.is_usable:
+        option = "max_bytes" if first.options.max_bytes else "max_nodes"
+        raise LimitExceeded(f"The schema is past the size budget however far it is cut; raise `{option}`.")
+    return _with_excesses(whole)
+
+
+def _cuts(whole: Attempt) -> Iterator[list[Bounds]]:
+    """Ways to cut, the mildest first. Each series goes from cutting most to cutting least."""
+    document, bounds = whole.document, Bounds(whole.bounds.inlines)
+    deepest = min(whole.deepest, _DEEPEST_CUT)
+    if whole.is_usable:
+        # A provider's total can only be lowered by cutting where the definitions are written out.
+        inlines = bounds.inlines or any(excess.measure not in limits.DEPTHS for excess in whole.excesses)
+        bounds = Bounds(inlines)
+    else:
+        if document.recursive:
+            yield [bounds._replace(unroll=times) for times in range(1, min(whole.options.max_unroll, _DEEPEST_CUT))]
+        bounds, deepest = bounds._replace(unroll=1, favours_required=True), min(2 * deepest, _DEEPEST_CUT)
+        if document.definitions:
+            yield [bounds._replace(horizon=level, cuts_objects=False) for level in range(_SHALLOW, deepest + 1)]
+    yield [bounds._replace(horizon=level) for level in range(1, deepest + 1)]
+    width = len(whole.schema.get("properties", ()))
+    yield [bounds._replace(horizon=1, widest_root=count) for count in range(1, width - 1)]
+    yield [bounds._replace(horizon=0)]
+
+
+def _last_that_fits(like: Attempt, series: list[Bounds], fits: Callable[[Attempt], bool]) -> Attempt | None:
+    """Gallops up from the start, since an attempt that cuts much is quick, and then bisects."""
+    best, least, most = None, 0, len(series) - 1
     while least <= most:
-        horizon = (least + most + 1) // 2
-        attempt = _settled(_run(whole, Bounds(inlines, horizon)))
-        inlines = attempt.bounds.inlines
-        if attempt.is_usable and not (attempt.excesses and can_cut):
-            best, least = attempt, horizon + 1
+        index = min(2 * least, (least + most + 1) // 2)
+        attempt = _settled(_run(like, series[index]))
+        if fits(attempt):
+            best, least = attempt, index + 1
         else:
-            most = min(horizon, attempt.deepest) - 1
-    if not best.is_usable:
-        raise LimitExceeded("The schema multiplies past the size budget at its very root; raise `max_nodes`.")
-    return _with_excesses(best)
+            most = index - 1
+    return best
 
 
 def _run(like: Attempt, bounds: Bounds) -> Attempt:

@@ -37,11 +37,20 @@ def lint(document: Document, target: Target, stops_early: bool = False) -> list[
 
 
 def findings_in(document: Document, target: Target, tool: str | None = None) -> list[Finding]:
-    flaws = (*document.flaws, *document.conversion.unused_flaws)
-    found = [fault.found(target.name, tool, to_pointer(fault.steps)) for fault, _ in flaws]
-    for path, fault, _, _ in lint(document, target):
+    hits = lint(document, target)
+    faults = [fault for fault, _ in document.flaws]
+    for fault, _ in document.conversion.unused_flaws:
+        is_unseen = any(hit.fault.outcome in _GONE and _holds(hit, fault.steps) for hit in hits)
+        faults.append(fault._replace(severity="note") if is_unseen or fault.severity == "warning" else fault)
+    found = [fault.found(target.name, tool, to_pointer(fault.steps)) for fault in faults]
+    for path, fault, _, _ in hits:
         found.append(fault.found(target.name, tool, document.pointer(path + fault.steps)))
     return without_repeats(found)
+
+
+def _holds(hit: Hit, path: Path) -> bool:
+    place = hit.path + hit.fault.steps
+    return path[: len(place)] == place
 
 
 def takes_whole(document: Document, target: Target) -> bool:
@@ -58,6 +67,11 @@ def view_of(document: Document, target: Target) -> Json:
         if hit.check and isinstance(node, dict):
             hit.check.preview(node, hit.fault)
     return seen
+
+
+def _without_calls(hit: Hit) -> Hit:
+    """No call depends on an unused definition, so only what the provider objects to still matters."""
+    return hit if hit.fault.outcome == "rejected" else hit._replace(fault=hit.fault._replace(severity="note"))
 
 
 class _Lint:
@@ -90,8 +104,11 @@ class _Lint:
         for step, child in value.items() if keyword in HOLDS_MAP else enumerate(value):
             if self.is_done:
                 return
-            if type(child) is not list and (is_sent or id(child) not in self.document.conversion.unused):
+            is_unused, known = id(child) in self.document.conversion.unused, len(self.hits)
+            if type(child) is not list and (is_sent or not is_unused):
                 self.visit(child, plans, (*path, keyword, step), is_sent)
+            if is_unused:
+                self.hits[known:] = map(_without_calls, self.hits[known:])
 
     def _record(self, check: Check, node: Object, found: object, path: Path, is_sent: bool) -> list[str | None]:
         """Returns the keywords that never reach the model."""

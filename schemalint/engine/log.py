@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any, Protocol
 
 from schemalint.checks.spellings import Respelt
-from schemalint.checks.walk import ALTERED, SAME, WIDER, Change
+from schemalint.checks.walk import ALTERED, DOUBTFUL, SAME, WIDER, Change
 from schemalint.findings import Fault, Finding, Path, Severity, without_repeats
 from schemalint.schema.document import Document
 from schemalint.schema.pointers import to_pointer
@@ -55,7 +55,8 @@ def changes_in(log: list[Entry], document: Document, target: str, tool: str | No
 def _severity_left(severity: Severity, outcome: str, effect: int) -> Severity:
     if not effect & (SAME | ALTERED):
         return severity
-    return "warning" if effect & WIDER and (severity != "note" or outcome == "rewritten") else "note"
+    is_loss = effect & WIDER and (severity != "note" or outcome == "rewritten")
+    return "warning" if is_loss or effect & DOUBTFUL else "note"
 
 
 def _path(node: Object, steps: Path, trail: Trail, document: Document) -> Path:

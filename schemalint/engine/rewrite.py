@@ -37,6 +37,13 @@ class Bounds(NamedTuple):
     inlines: bool
     horizon: int = MAX_DEPTH
     """Objects and references nested deeper than this are cut."""
+    cuts_objects: bool = True
+    """False if only references are cut at the horizon."""
+    favours_required: bool = False
+    """Whether an optional property counts as two levels."""
+    unroll: int = MAX_DEPTH
+    """In place of `max_unroll`, where it is less."""
+    widest_root: int = MAX_NODES
     longest_enum: int = MAX_NODES
 
 
@@ -66,6 +73,8 @@ class Finished:
         self.codecs: dict[str, Codec | None] = {}
         self.effects: dict[str, int] = {}
         self.written_out: dict[tuple[str, Plans], _WrittenOut] = {}
+        self.told: set[str] = set()
+        """Those whose shape a cut has put in words."""
 
 
 _NOWHERE: tuple[Site, Object] = Site("root", "untyped", (), ()), {}
@@ -223,10 +232,11 @@ class Rewrite:
         outer, horizon = self._inlined, self.bounds.horizon
         if not HOLDS_SCHEMAS.isdisjoint(node):
             self.focus(Site(plans.position, "untyped", (), ()), node)
-            if spent := [each for each in followed if outer.count(each) >= self.options.max_unroll]:
+            unroll = min(self.options.max_unroll, self.bounds.unroll)
+            if spent := [each for each in followed if outer.count(each) >= unroll]:
                 node = self.report(cuts.cut_cycle(node, spent[0], outer, self), *trail).node
             elif (self._level >= horizon or len(outer) > 2 * horizon) and plans.position != "root":
-                node = self.report(cuts.cut_for_size(node, self), *trail).node
+                node = self.report(cuts.cut_reference(node, followed[0], self.finished.told, self), *trail).node
         self._inlined = (*outer, *followed)
         self._reach(depth + 1)
         visited = self.visit(node, plans, trail, depth + 1)
@@ -242,21 +252,27 @@ class Rewrite:
     # Subschemas. Each of these gives a codec for the node's values, or a change to go on with.
 
     def _rewrite_properties(self, out: Object, site: Site, plans: Plans, trail: _Inside, depth: int) -> Any:
-        if self._level >= self.bounds.horizon and cuts.is_worth_cutting(out):
+        level, bounds = self._level, self.bounds
+        if level >= bounds.horizon and bounds.cuts_objects and cuts.is_worth_cutting(out):
             self.focus(site, trail[0])
-            return self.report(cuts.cut_for_size(trail[0], self), *trail)
+            return self.report(cuts.cut_object(trail[0], self), *trail)
+        if len(out["properties"]) > bounds.widest_root + 1 and site.position == "root":  # one may hold the rest
+            self.focus(site, trail[0])
+            return self.report(cuts.cut_width(trail[0], bounds.widest_root, self), *trail)
         properties = out["properties"] = out["properties"].copy()
         codecs, has_impossible = {}, False
         self.room -= len(properties)
         self._level += 1
         for name in properties:
+            if bounds.favours_required:
+                self._level = level + (1 if name in out.get("required", ()) else 2)
             child, codec = self.visit(properties[name], plans, trail, depth)
             properties[name] = child
             if codec:
                 codecs[name] = codec
             elif child is False:
                 has_impossible = True
-        self._level -= 1
+        self._level = level
         if has_impossible and (change := self._without_impossible(properties, site, plans, trail)):
             return change
         return Members(dict, codecs) if codecs else None

@@ -6,16 +6,15 @@ from typing import Unpack
 
 from schemalint.apis.discovery import is_tool
 from schemalint.checks.walk import REJECTED, RESHAPED, STUCK, WIDER
-from schemalint.codecs.base import Mistakes
+from schemalint.codecs.base import Notes
 from schemalint.engine.fitting import fit
 from schemalint.engine.log import changes_in
-from schemalint.errors import InvalidArguments, InvalidSchema, LimitExceeded
+from schemalint.engine.restoring import Restored, restored
+from schemalint.errors import InvalidSchema, LimitExceeded
 from schemalint.findings import Finding, Path
 from schemalint.options import DEFAULTS, Given, Options, options_from
 from schemalint.schema.document import Document, parse
-from schemalint.schema.pointers import to_accessor
-from schemalint.schema.validation import problems
-from schemalint.schema.values import MAX_DEPTH, Json, Object, from_text, is_json, to_plain, too_deep
+from schemalint.schema.values import Json, Object, to_plain, too_deep
 from schemalint.targets.catalog import BUILT_IN, Model
 from schemalint.targets.target import Target
 
@@ -80,7 +79,7 @@ class Transformed:
 
     def decode(self, arguments: Json) -> Json:
         """The model's arguments in the original shape, as far as they fit; not validated."""
-        return self._pass.codec.decode(arguments, (), []) if self._pass.codec else arguments
+        return self._pass.codec.decode(arguments, (), Notes()) if self._pass.codec else arguments
 
     def locate(self, arguments: Json, path: Path) -> Path:
         """A path into restored arguments, as a path into what the model sent."""
@@ -88,37 +87,11 @@ class Transformed:
 
     def restore(self, arguments: Mapping[str, Json] | str | Json) -> Json:
         """The model's arguments, or their JSON text, in the original shape and validated."""
-        try:
-            value, mistakes = self._restored(arguments)
-        except (LimitExceeded, RecursionError):
-            raise InvalidArguments([f"the arguments are nested too deeply; the limit is {MAX_DEPTH} levels"]) from None
-        except TimeoutError:
-            raise InvalidArguments(["a string took too long to match its pattern; send a simpler one"]) from None
-        if mistakes:
-            raise InvalidArguments([f"{to_accessor(path) or 'arguments'}: {text}" for path, text in mistakes])
-        return value
+        return self.read(arguments).accepted()
 
-    def _restored(self, arguments: Json) -> tuple[Json, Mistakes]:
-        document, codec = self._pass.document, self._pass.codec
-        try:
-            is_text = self._takes_object and type(arguments) is str
-            value = from_text(arguments.strip() or "{}") if is_text else to_plain(arguments)
-        except ValueError as error:
-            return None, [((), f"not valid JSON: {error}")]
-        except TypeError:
-            return None, [((), "not JSON data")]
-        if self._takes_object and not isinstance(value, dict):
-            return None, [((), "must be a JSON object")]
-        if not is_json(value):
-            return None, [((), "holds something that is not JSON data, such as NaN or a number too large")]
-        undecoded: Mistakes = []
-        value = codec.decode(value, (), undecoded) if codec else value
-        mistakes = list(undecoded)
-        for problem in problems(value, document.root, document.definitions, self._pass.options.formats):
-            path = self.locate(value, problem.path)
-            if not any(path[: len(known)] == known or known[: len(path)] == path for known, _ in undecoded):
-                mistakes.append((path, problem.message))
-        return value, mistakes
+    def read(self, arguments: Mapping[str, Json] | str | Json) -> Restored:
+        """What `restore` makes of arguments, with its repairs and faults. Never raises."""
+        return restored(arguments, self._pass, self._takes_object)
 
 
 def transform(schema: Json, model: Model, **options: Unpack[Given]) -> Transformed:

@@ -27,6 +27,7 @@ from schemalint.options import DEFAULTS, Options
 from schemalint.schema.document import parse
 from schemalint.schema.references import Files
 from schemalint.schema.values import Json
+from schemalint.schema.wording import gives_null_a_meaning
 from schemalint.targets.target import Target
 
 Located = tuple[Finding, Path]
@@ -181,7 +182,10 @@ class Outgoing:
     def _transformed(self, tool: Tool, target: Target) -> Transformed:
         schema = NO_PARAMETERS if tool.schema is None else one_schema(tool.schema)
         document = parse(schema, tool.is_protobuf or target.is_protobuf, self.settings.files)
-        return Transformed(document, target, self.settings.options)
+        options = self.settings.options
+        if gives_null_a_meaning(tool.body.get("description"), is_its_own=False):
+            options = options._replace(keep_null=True)
+        return Transformed(document, target, options)
 
     def _obstacle_to_strictness(self, tool: Tool, result: Transformed, target: Target) -> Fault | None:
         if result.accepted:

@@ -14,13 +14,13 @@ from schemalint.apis.formats import (
     read_tool,
     require_envelope,
 )
+from schemalint.engine.restoring import Restored, told
 from schemalint.errors import InvalidArguments, InvalidInput, InvalidSchema, UnknownModel, suggestion
 from schemalint.findings import Finding
 from schemalint.options import Given, options_from
 from schemalint.requests.outgoing import Outgoing, Ready, Settings
 from schemalint.requests.reuse import prepared_tools
-from schemalint.schema.pointers import to_accessor
-from schemalint.schema.values import Json, Object, copy, from_text, show, to_text
+from schemalint.schema.values import Object, copy, from_text, show, to_text
 from schemalint.targets.catalog import BUILT_IN, Model
 
 
@@ -64,12 +64,12 @@ class Prepared:
             names = [ready.name for ready in self._outgoing.ready]
             hint = suggestion(made.name, names) or f" The tools are: {', '.join(names[:50])}."
             raise InvalidArguments([f"there is no tool named {show(made.name)}.{hint}"], made.name, made.id)
-        try:
-            arguments = ready.result.restore(made.arguments)
-            parsed = _parse(ready, arguments) if ready.tool.model else None
-        except InvalidArguments as error:
-            raise InvalidArguments(error.faults, made.name, made.id) from None
-        return Call(made.id, ready.tool.name, arguments, parsed, ready.tool.namespace)
+        restored, parsed = ready.result.read(made.arguments), None
+        if ready.tool.model and restored.is_decoded:
+            restored, parsed = _judged_by_class(restored, ready)
+        if restored.faults:
+            raise InvalidArguments(restored.faults, made.name, made.id)
+        return Call(made.id, ready.tool.name, restored.arguments, parsed, ready.tool.namespace, restored.repairs)
 
     @overload
     def encode(self, call: Call) -> Call: ...
@@ -87,7 +87,7 @@ class Prepared:
             except ValueError:
                 arguments = made.arguments  # history may hold a call that was broken to begin with
         if isinstance(call, Call):
-            return call._replace(name=name, arguments=arguments, parsed=None)
+            return call._replace(name=name, arguments=arguments, parsed=None, repairs=[])
         return respelt(call, name, arguments)
 
 
@@ -95,14 +95,18 @@ def _called(named: Sequence[Ready], call: Call) -> Ready | None:
     return named[0] if len(named) == 1 else next((r for r in named if r.tool.namespace == call.namespace), None)
 
 
-def _parse(ready: Ready, arguments: Json) -> Any:
+def _judged_by_class(restored: Restored, ready: Ready) -> tuple[Restored, Any]:
+    """A class may accept more than its schema says, or less."""
     from pydantic import ValidationError
 
     try:
-        return ready.tool.model.model_validate_json(to_text(arguments))
+        return restored._replace(faults=[]), ready.tool.model.model_validate_json(to_text(restored.arguments))
     except ValidationError as error:
-        places = [(ready.result.locate(arguments, each["loc"]), each["msg"]) for each in error.errors()]
-        raise InvalidArguments([f"{to_accessor(path) or 'arguments'}: {text}" for path, text in places]) from None
+        places = [(ready.result.locate(restored.arguments, each["loc"]), each["msg"]) for each in error.errors()]
+    # Where the schema has a fault at the same place, its words also say what was sent.
+    by_place = {fault.partition(": ")[0]: fault for fault in reversed(restored.faults)}
+    faults = [by_place.get(fault.partition(": ")[0], fault) for fault in told(places)]
+    return restored._replace(faults=list(dict.fromkeys(faults))), None
 
 
 def prepare(

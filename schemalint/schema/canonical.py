@@ -25,7 +25,7 @@ from schemalint.schema.places import Derived, Places, derived
 from schemalint.schema.pointers import to_pointer
 from schemalint.schema.reading import Flaw, Reader, flaw
 from schemalint.schema.references import Files, References, Resolved, Scope
-from schemalint.schema.values import Json, Object, Schema, show, unused_name
+from schemalint.schema.values import Json, Object, Schema, bytes_in, show, unused_name
 
 PREFIX = "#/$defs/"
 
@@ -41,13 +41,14 @@ class Conversion:
         """The definitions that the root reaches, each after those that it refers to."""
         self.twins: dict[int, Object] = {}
         """By a written node's id, its canonical form."""
-        self.unused: set[int] = set()
-        """The ids of the written definitions that the root does not reach."""
+        self.unused: dict[int, Schema] = {}
+        """By id, the written definitions of which the root reaches no part."""
         self.unused_flaws: list[Flaw] = []
         self.respellings: list[tuple[Object, str, str]] = []
         """Each node, a keyword of it, and what was done to that."""
         self.strays: list[tuple[Path, Schema]] = []
         """Referenced schemas that lie under an unknown keyword, such as `components`."""
+        self.bundled_bytes = 0
         self.embeds_ids = False
         self.has_protobuf_references = False
 
@@ -88,6 +89,8 @@ class Converter:
         self._convert_unused()
         result.unused_flaws = flaws[known_flaws:]
         del flaws[known_flaws:], result.respellings[known_respellings:]
+        if flaws and result.unused:
+            self._set_unused_flaws_aside()
         return root, result
 
     def _convert_pending(self) -> None:
@@ -101,7 +104,8 @@ class Converter:
     def _convert_unused(self) -> None:
         """The faults in definitions that nothing refers to still matter to a linter."""
         reached = {key for key, _ in self._names}
-        self._result.unused = {id(each) for holder, _, _ in self._containers for each in holder.values()} - reached
+        unreached = [each for holder, _, _ in self._containers for each in holder.values() if id(each) not in reached]
+        self._result.unused = {id(each): each for each in unreached if reached.isdisjoint(map(id, nodes(each)))}
         while self._containers:
             container, scope, draft = self._containers.pop()
             for definition in container.values():
@@ -109,6 +113,13 @@ class Converter:
                     self._uses = {}
                     self._convert(definition, scope, draft)
                     self._convert_pending()
+
+    def _set_unused_flaws_aside(self) -> None:
+        paths = filter(None, map(self._places.path_of, self._result.unused.values()))
+        places, flaws = set(map(self._places.as_authored, paths)), self._reader.flaws
+        aside = [f for f in flaws if any(f.fault.steps[:length] in places for length in range(len(f.fault.steps) + 1))]
+        self._result.unused_flaws += aside
+        flaws[:] = [each for each in flaws if each not in aside]
 
     def _convert(self, written: Schema, scope: Scope, draft: int, is_resource_root: bool = False) -> Schema:
         if isinstance(written, bool) or id(written) not in self._reader.unsettled:
@@ -186,6 +197,7 @@ class Converter:
                 message = f"{show(reference, 120)} is in another document, which no provider can read."
                 self._flaw("external-reference", path, message, "Bundled into this schema.", is_error=False)
             schema = self._read_other_file(schema)
+            self._result.bundled_bytes += bytes_in(schema)
             self._places.add(path, schema)
         elif not isinstance(schema, bool) and not _is_schema_position(found.path):
             schema = self._reader.read(schema, ((), None, *found.path), 1)

@@ -11,7 +11,7 @@ from schemalint.schema.places import Places
 from schemalint.schema.pointers import reach, to_pointer
 from schemalint.schema.reading import Reader
 from schemalint.schema.references import Files
-from schemalint.schema.values import Json, Object, Schema, to_plain, too_deep
+from schemalint.schema.values import Json, Object, Schema, bytes_in, to_plain, too_deep
 
 _NOTHING_TO_CONVERT = Conversion()
 
@@ -47,6 +47,11 @@ class Document:
     @cached_property
     def places(self) -> Places:
         return Places(self.written, self.reader.moves)
+
+    @cached_property
+    def bytes(self) -> int:
+        """The size as compact JSON, with what it takes from other files."""
+        return bytes_in(self.original) + self.conversion.bundled_bytes
 
     def pointer(self, path: Path) -> str:
         """The nearest place to a path in `written` that the author's schema has."""

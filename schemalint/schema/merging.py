@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from schemalint.schema import patterns
+from schemalint.schema import matching
 from schemalint.schema.keywords import CONSTRAINTS, IN_PLACE, accepts_anything, declared_types
 from schemalint.schema.places import derived
 from schemalint.schema.values import Json, Object, Schema, identity
@@ -113,15 +113,17 @@ def settle_unevaluated(node: Object) -> tuple[Object, bool]:
 
 def schema_of_property(node: Object, name: str) -> Schema:
     """All that a node's own keywords ask of one property."""
-    found = [node["properties"][name]] if name in node.get("properties", ()) else []
     try:
-        found += [s for pattern, s in node.get("patternProperties", {}).items() if patterns.search(pattern, name)]
+        found = schemas_for(name, node)
     except TimeoutError:
         return True
-    if not found:
-        rest: Schema = node.get("additionalProperties", True)
-        return rest
     return found[0] if len(found) == 1 else {"allOf": found}
+
+
+def schemas_for(name: str, node: Object) -> list[Schema]:
+    found = [node["properties"][name]] if name in node.get("properties", ()) else []
+    found += [each for pattern, each in node.get("patternProperties", {}).items() if matching.search(pattern, name)]
+    return found or [node.get("additionalProperties", True)]
 
 
 def _joined(group: tuple[str, ...], ours: Object, theirs: Object) -> Object | None:

@@ -1,42 +1,19 @@
-"""Constraints in plain words, for hints to a model and for the faults in its calls."""
+"""Constraints in plain words, for hints to a model and for the faults in its calls. What is said is true."""
 
-from schemalint.schema.keywords import CONSTRAINTS, choices, declared_types, is_inert
+from collections.abc import Callable
+
+from schemalint.schema.conditions import SAID_AS_CONDITIONS, condition
+from schemalint.schema.keywords import CONSTRAINTS, IN_PLACE, accepts_anything, choices, declared_types, is_inert
 from schemalint.schema.merging import Definitions, flat
-from schemalint.schema.values import Json, Object, Schema, show
+from schemalint.schema.values import Object, Schema, show
+from schemalint.schema.wording import SIMPLE, listed, simple_phrase
 
-_MAX_HINT = 400
+_MAX_SHAPE = 400
 _MAX_DEPTH = 3
-_PHRASES = {
-    "minimum": "at least {}",
-    "maximum": "at most {}",
-    "exclusiveMinimum": "greater than {}",
-    "exclusiveMaximum": "less than {}",
-    "multipleOf": "a multiple of {}",
-    "minLength": "at least {} character{s}",
-    "maxLength": "at most {} character{s}",
-    "minItems": "at least {} item{s}",
-    "maxItems": "at most {} item{s}",
-    "minProperties": "at least {} key{s}",
-    "maxProperties": "at most {} key{s}",
-    "minContains": "at least {} matching item{s}",
-    "maxContains": "at most {} matching item{s}",
-    "uniqueItems": "no duplicate items",
-    "pattern": "matching the regex {}",
-    "format": "format: {}",
-    "contentEncoding": "encoding: {}",
-    "contentMediaType": "media type: {}",
-}
-_TEMPLATES = {
-    keyword: (before, after.replace("{s}", "") if slot else None, after.replace("{s}", "s"))
-    for keyword, text in _PHRASES.items()
-    for before, slot, after in [text.partition("{}")]
-}
 
 
 def add_hint(node: Object, phrase: str, keyword: str | None = None) -> None:
     """Put a phrase after a node's description, as a sentence. `keyword` is what it is about."""
-    if len(phrase) > _MAX_HINT and keyword not in ("enum", "pattern", "description"):
-        phrase = phrase[:_MAX_HINT].rpartition(" ")[0] + " .."
     full_stop = "" if keyword == "pattern" else "."  # it would read as part of the pattern
     sentence = f"{phrase[0].upper()}{phrase[1:]}{full_stop}"
     if "description" not in node or not (description := node["description"].rstrip()):
@@ -45,32 +22,19 @@ def add_hint(node: Object, phrase: str, keyword: str | None = None) -> None:
         node["description"] = f"{description}{' ' if description[-1] in '.!?:;$' else '. '}{sentence}"
 
 
-def listed(values: list[Json], most: int = 50) -> str:
-    shown = ", ".join(show(value, 200) for value in values[:most])
-    return shown if len(values) <= most else f"{shown} and {len(values) - most} more"
+def phrase(keyword: str, node: Object, definitions: Definitions, subject: Object | None = None) -> str | None:
+    """What one keyword of a canonical node says; None if a model has no use for it, or it is too much to say.
 
-
-def phrase(keyword: str, node: Object, definitions: Definitions, depth: int = 0) -> str | None:
-    """What one keyword of a canonical node says; None if a model has no use for it."""
+    `subject` describes the same value, where `node` is only a part of what is said about that.
+    """
     value = node[keyword]
-    if keyword == "default":
-        return None if value is None else f"default: {show(value, 200)}"
-    if keyword in _PHRASES:
-        before, after, plural = _TEMPLATES[keyword]
-        return before if after is None else f"{before}{value}{after if value == 1 else plural}"
-    return _compound_phrase(keyword, node, definitions, depth)
-
-
-def _compound_phrase(keyword: str, node: Object, definitions: Definitions, depth: int) -> str | None:
-    value = node[keyword]
-
-    def noun(schema: Schema) -> str:
-        return describe(schema, definitions, depth + 1)
-
-    def clause(schema: Schema) -> str:
-        return _clause(schema, definitions, depth + 1)
-
+    if keyword in SIMPLE:
+        return simple_phrase(keyword, value)
+    if keyword in SAID_AS_CONDITIONS:
+        return condition(keyword, node, subject or node, definitions)
     match keyword:
+        case "default":
+            return None if value is None else f"default: {show(value, 200)}"
         case "examples":
             return f"for example {listed(value[:3])}" if value else None
         case "example":
@@ -83,75 +47,74 @@ def _compound_phrase(keyword: str, node: Object, definitions: Definitions, depth
             return f"exactly {listed(value)}" if len(value) == 1 else f"one of {listed(value)}"
         case "type":
             return " or ".join(declared_types(node))
-        case "required":
-            return f"with {', '.join(value)}"
-        case "properties":
-            required = node.get("required", ())
-            fields = [f"{n}{'' if n in required else '?'}: {noun(s)}" for n, s in list(value.items())[:20]]
-            return "{" + "; ".join(fields) + ("; ...}" if len(value) > 20 else "}")
-        case "additionalProperties" | "unevaluatedProperties":
-            others = "other " if node.get("properties") or node.get("patternProperties") else ""
-            return None if value is False else f"each {others}value: {noun(value)}"
-        case "patternProperties":
-            return "; ".join(f"keys matching {pattern} hold {noun(s)}" for pattern, s in value.items())
-        case "propertyNames":
-            return f"keys: {noun(value)}"
-        case "items" | "unevaluatedItems":
-            return f"each {'further ' if 'prefixItems' in node else ''}item: {noun(value)}"
-        case "prefixItems":
-            return f"items in order: {'; '.join(map(noun, value))}"
-        case "contains":
-            return f"including an item that is {noun(value)}"
         case "dependentRequired":
             return "; ".join(f"with {name}, also give {', '.join(needs)}" for name, needs in value.items() if needs)
-        case "dependentSchemas":
-            return "; ".join(f"with {name}: {clause(schema)}" for name, schema in value.items())
-        case "not":
-            if isinstance(value, dict) and CONSTRAINTS & value.keys() == {"required"}:
-                return f"never give {' together with '.join(value['required'])}"
-            return f"not ({clause(value)})"
-        case "if":
-            test = clause(value).replace(", if given,", "")
-            then = f"if {test}: {clause(node['then'])}" if "then" in node else ""
-            otherwise = "; otherwise" if then else f"unless {test}"
-            return f"{then}{otherwise}: {clause(node['else'])}" if "else" in node else then
-        case "anyOf" | "oneOf":
-            lead = "at least one of" if keyword == "anyOf" else "exactly one of"
-            return f"{lead} these must hold: {' | '.join(map(clause, value[:12]))}{' | ...' if value[12:] else ''}"
-    return None
+    return _within_limit(lambda depth: _structure(keyword, node, definitions, depth))
 
 
-def describe(schema: Schema, definitions: Definitions, depth: int = 0) -> str:
-    """A canonical schema as a short noun phrase, such as "integer, at least 0"."""
+def describe(schema: Schema, definitions: Definitions) -> str:
+    """A canonical schema as a noun phrase, such as "integer, at least 0". It may leave constraints out."""
+    return _within_limit(lambda depth: _noun(schema, definitions, depth)) or _noun(schema, definitions, 0)
+
+
+def _within_limit(say: Callable[[int], str | None]) -> str | None:
+    """As many levels as fit, so that nothing is cut off in mid-sentence."""
+    best = say(1)
+    for depth in range(2, _MAX_DEPTH + 1):
+        deeper = say(depth) if best and len(best) < _MAX_SHAPE else None
+        if not deeper or deeper == best or len(deeper) > _MAX_SHAPE:
+            break
+        best = deeper
+    return best if best and len(best) <= 3 * _MAX_SHAPE else None
+
+
+def _noun(schema: Schema, definitions: Definitions, depth: int, unions: int = 2) -> str:
+    """`depth` is how many levels of members to go into, and `unions` how many of branches."""
     node = flat(schema, definitions)
     if isinstance(node, bool):
         return "any value" if node else "nothing"
     if (values := choices(node)) is not None:
-        return " or ".join(show(value) for value in values[:12]) + (" or ..." if values[12:] else "")
-    parts = [" or ".join(declared_types(node))]
-    if depth < _MAX_DEPTH:
-        for keyword in node:
-            if keyword in ("anyOf", "oneOf"):
-                branches = [describe(branch, definitions, depth + 1) for branch in node[keyword][:8]]
-                parts.append(" or ".join(dict.fromkeys(branches)))
-            elif keyword != "type" and (keyword in CONSTRAINTS or keyword == "format"):
-                is_said = is_inert(keyword, node) or (keyword == "required" and "properties" in node)
-                parts.append("" if is_said else phrase(keyword, node, definitions, depth) or "")
-    return ", ".join(filter(None, parts)).replace("object, {", "object {") or "any value"
+        return " or ".join(map(show, values[:12])) + (" or ..." if values[12:] else "") or "nothing"
+    has_braces = depth and node.get("type") == "object" and node.get("properties")
+    parts = ["" if has_braces else " or ".join(declared_types(node))]
+    for keyword in node:
+        if keyword in ("anyOf", "oneOf") and unions and not has_braces:
+            nouns = dict.fromkeys(_noun(branch, definitions, depth, unions - 1) for branch in node[keyword][:12])
+            if not nouns.keys() & {"any value", "a value"}:
+                parts.append(" | ".join([*nouns, "..."] if node[keyword][12:] else nouns))
+        elif keyword == "format" or (keyword in CONSTRAINTS and not is_inert(keyword, node)):
+            if keyword in SIMPLE:
+                parts.append(simple_phrase(keyword, node[keyword]))
+            elif depth:
+                parts.append(_structure(keyword, node, definitions, depth) or "")
+    return ", ".join(dict.fromkeys(filter(None, parts))) or ("any value" if accepts_anything(node) else "a value")
 
 
-def _clause(schema: Schema, definitions: Definitions, depth: int) -> str:
-    """A condition on an object, such as `how is "courier" and street is given`."""
-    node = flat(schema, definitions)
-    if isinstance(node, bool) or depth > _MAX_DEPTH or not node.keys() & {"properties", "required", "not", "anyOf"}:
-        return describe(node, definitions, depth)
-    properties, required = node.get("properties", {}), node.get("required", ())
-    parts = [
-        f"{name} is absent"
-        if child is False
-        else f"{name}{'' if name in required else ', if given,'} is {describe(child, definitions, depth + 1)}"
-        for name, child in list(properties.items())[:12]
-    ]
-    parts += [f"{name} is given" for name in required if name not in properties]
-    parts += [phrase(k, node, definitions, depth) or "" for k in ("not", "anyOf", "oneOf") if k in node]
-    return " and ".join(parts) or describe(node, definitions, depth)
+def _structure(keyword: str, node: Object, definitions: Definitions, depth: int) -> str | None:
+    value = node[keyword]
+
+    def noun(schema: Schema) -> str:
+        return _noun(schema, definitions, depth - 1)
+
+    if keyword.startswith("unevaluated") and not (IN_PLACE | {"contains"}).isdisjoint(node):
+        return None  # what it applies to depends on the value
+    match keyword:
+        case "required":
+            missing = [name for name in value if name not in node.get("properties", ())]
+            return f"must have the key{'s' if missing[1:] else ''} {', '.join(missing)}" if missing else None
+        case "properties":
+            required = node.get("required", ())
+            fields = [f"{n}{'' if n in required else '?'}: {noun(s)}" for n, s in list(value.items())[:30]]
+            return "{" + "; ".join(fields) + ("; ...}" if len(value) > 30 else "}")
+        case "additionalProperties" | "unevaluatedProperties" if value is not False:
+            others = "other " if node.get("properties") or node.get("patternProperties") else ""
+            return f"each {others}value: {noun(value)}"
+        case "patternProperties":
+            return "; ".join(f"keys matching {pattern} hold {noun(s)}" for pattern, s in value.items())
+        case "propertyNames":
+            return f"keys: {_noun(value, definitions, 1)}"
+        case "items" | "unevaluatedItems":
+            return f"each {'further ' if 'prefixItems' in node else ''}item: {noun(value)}"
+        case "prefixItems":
+            return f"items in order: {'; '.join(map(noun, value))}"
+    return None

@@ -4,7 +4,17 @@ from typing import Any, NamedTuple
 
 from schemalint.findings import Fault, Path, Severity
 from schemalint.schema import drafts, repair
-from schemalint.schema.keywords import DATA, HOLDS_MAP, HOLDS_SCHEMAS, SCALARS, SHAPES, STANDARD, TYPES, words
+from schemalint.schema.keywords import (
+    CONSTRAINTS,
+    DATA,
+    HOLDS_MAP,
+    HOLDS_SCHEMAS,
+    SCALARS,
+    SHAPES,
+    STANDARD,
+    TYPES,
+    words,
+)
 from schemalint.schema.spelling import TYPE_MEANT, keyword_meant
 from schemalint.schema.values import (
     MAX_DEPTH,
@@ -22,6 +32,7 @@ from schemalint.schema.values import (
 _TYPES = frozenset(TYPES)
 _FITS = {keyword: shape.fits for keyword, shape in SHAPES.items()}
 _WORDING = words("description title format default")
+_AFFECTS_CALLS = CONSTRAINTS | words("format nullable")
 _HOLDS_NAMED = HOLDS_MAP - {"dependencies"}
 
 Way = tuple[Any, ...]
@@ -170,6 +181,8 @@ class Reader:
                 self._flaw("invalid-value", way, f"A keyword must be a string, not {show(written)}.", None)
                 continue
             keyword = written if written in SHAPES else self._respelt(written, schema, way)
+            if keyword is None:
+                continue
             if keyword != written:
                 self.is_verbatim = False
                 self.moves[id(node), keyword] = (written,)
@@ -181,14 +194,17 @@ class Reader:
             self._mend_properties(node, way)
         return node
 
-    def _respelt(self, word: str, node: Object, way: Way) -> str:
+    def _respelt(self, word: str, node: Object, way: Way) -> str | None:
         if self.protobuf and (keyword := repair.protobuf_keyword(word)):
             return keyword
         if (keyword := keyword_meant(word, node)) is None:
             return word
         message = f"`{word}` is not a keyword and has no effect; `{keyword}` is."
-        self._flaw("misspelt-keyword", (way, None, word), message, f"Read as `{keyword}`.", "warning")
-        return keyword
+        # The author may have switched a constraint off on purpose, so a guess must not switch it on.
+        read_as = f"x-{word}" if keyword in HOLDS_SCHEMAS else None if keyword in _AFFECTS_CALLS else keyword
+        remedy = f"Read as `{keyword}`." if read_as == keyword else "It stays without effect."
+        self._flaw("misspelt-keyword", (way, None, word), message, remedy, "warning")
+        return read_as
 
     def _mended_value(self, keyword: str, written: Json, way: Way) -> Json:
         if drafts.allows(self.draft, keyword, written):

@@ -6,11 +6,13 @@ from contextvars import ContextVar
 from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from schemalint.errors import suggestion
 from schemalint.findings import Path
 from schemalint.schema import prose
-from schemalint.schema.keywords import declared_types
+from schemalint.schema.keywords import choices
 from schemalint.schema.merging import Definitions
-from schemalint.schema.values import Json, Schema, show, type_of
+from schemalint.schema.values import Json, Schema, identity, show, type_of
+from schemalint.schema.wording import listed
 
 if TYPE_CHECKING:
     from schemalint.schema.validator import Validator
@@ -67,25 +69,49 @@ def _validator_class() -> type["Validator"]:
 
 
 def _explained(error: Any, base: Path, definitions: Definitions) -> Iterator[Problem]:
-    path, keyword, node = (*base, *error.relative_path), error.validator, error.schema
-    if error.context:
-        by_branch: dict[int, list[Any]] = {}
-        for cause in error.context:
-            by_branch.setdefault(cause.schema_path[0], []).append(cause)
-        ranked = sorted(by_branch.values(), key=_distance)
-        is_tie = len(ranked) > 1 and _distance(ranked[0]) == _distance(ranked[1])
-        if not _distance(ranked[0])[0] and not (is_tie and not ranked[0][0].relative_path):
-            for cause in ranked[0]:
-                yield from _explained(cause, path, definitions)
-            return
-    yield Problem(path, _message(error, definitions), keyword or "", node)
+    """For a union, the faults of the branch that was meant."""
+    path = (*base, *error.relative_path)
+    by_branch: dict[int, list[Any]] = {}
+    for cause in error.context:
+        by_branch.setdefault(cause.schema_path[0], []).append(cause)
+    ranked = sorted((errors for errors in by_branch.values() if not _distance(errors)[0]), key=_distance)
+    is_tie = len(ranked) > 1 and _distance(ranked[0]) == _distance(ranked[1])
+    if len(ranked) > 1 and (tag := _unknown_tag(ranked, path)):
+        yield tag
+    elif ranked and not (is_tie and all(cause.validator == "required" or not cause.path for cause in ranked[0])):
+        for cause in ranked[0]:
+            yield from _explained(cause, path, definitions)
+    else:
+        yield Problem(path, _message(error, definitions), error.validator, error.schema)
+
+
+def _unknown_tag(branches: list[list[Any]], base: Path) -> Problem | None:
+    """Where one property chooses the branch and chooses none, the model needs all of its values."""
+    tags = [{cause.path[0]: cause for cause in reversed(errors) if _is_wrong_tag(cause)} for errors in branches]
+    for name, first in tags[0].items():
+        if all(name in each for each in tags):
+            causes = sorted((each[name] for each in tags), key=lambda cause: cause.schema_path[0])
+            values = [value for cause in causes for value in choices(cause.schema) or ()]
+            return Problem((*base, name), _not_among(values, first.instance), first.validator, first.schema)
+    return None
+
+
+def _is_wrong_tag(error: Any) -> bool:
+    return error.validator in ("const", "enum") and len(error.path) == 1
 
 
 def _distance(errors: list[Any]) -> tuple[int, int, int]:
     """How far a value is from a branch: a wrong type is farthest, then a wrong tag."""
-    wrong_type = any(error.validator in ("type", "false") and not error.relative_path for error in errors)
-    wrong_tags = sum(error.validator in ("const", "enum") and len(error.relative_path) == 1 for error in errors)
-    return wrong_type, wrong_tags, len(errors)
+    wrong_type = any(error.validator in ("type", "false") and not error.path for error in errors)
+    return wrong_type, sum(map(_is_wrong_tag, errors)), len(errors)
+
+
+def _not_among(values: list[Json], got: Json) -> str:
+    distinct = list({identity(value): value for value in values}.values())
+    words = [value for value in distinct if isinstance(value, str)]
+    nearest = suggestion(got, words).rstrip() if isinstance(got, str) and len(words) > 1 else ""
+    expected = f"{'one of' if distinct[1:] else 'exactly'} {listed(distinct)}"
+    return f"expected {expected}, got {show(got)}{'.' if nearest else ''}{nearest}"
 
 
 def _message(error: Any, definitions: Definitions) -> str:
@@ -93,14 +119,26 @@ def _message(error: Any, definitions: Definitions) -> str:
     match keyword:
         case "false":
             return "is not allowed"
+        case "required" | "dependentRequired" if error.path[-1] in node.get("properties", ()):
+            return f"{error.message}; expected {prose.describe(node['properties'][error.path[-1]], definitions)}"
+        case "additionalProperties" if node.get("properties"):
+            known = list(node["properties"])
+            advice = suggestion(error.path[-1], known) or f" The keys are {listed(known, 30)}."
+            return f"{error.message}.{advice}"
         case "required" | "dependentRequired" | "additionalProperties" | "unevaluatedProperties" | "propertyNames":
             return str(error.message)
         case "type":
-            return f"expected {' or '.join(declared_types(node))}, got {type_of(error.instance)} {got}"
+            kind = "" if error.instance is None else f"{type_of(error.instance)} "
+            return f"expected {prose.describe(node, definitions)}, got {kind}{got}"
+        case "enum" | "const":
+            return _not_among(node["enum"] if keyword == "enum" else [node["const"]], error.instance)
         case "oneOf" if not error.context:
-            return f"fits more than one alternative, but {prose.phrase(keyword, node, definitions)}"
-        case "anyOf" | "oneOf":
+            return f"fits more than one alternative, but {prose.phrase(keyword, node, definitions) or 'only one may'}"
+        case "anyOf" | "oneOf" if "properties" not in node:
             return f"expected {prose.describe({keyword: node[keyword]}, definitions)}; got {got}"
+        case "anyOf" | "oneOf" | "not" | "contains" | "minContains" | "maxContains":
+            rule = "contains" if keyword.endswith("Contains") else keyword
+            return f"{prose.phrase(rule, node, definitions) or f'is ruled out by `{rule}`'}; got {got}"
         case "items":
             return f"expected at most {len(node.get('prefixItems', ()))} items, got {got}"
         case "pattern":

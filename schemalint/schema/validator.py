@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 from itertools import islice
 from typing import Any
 
 from jsonschema import Draft202012Validator, FormatChecker, ValidationError
 
-from schemalint.schema import patterns, prose
+from schemalint.schema import matching, prose
 from schemalint.schema.merging import Definitions
 from schemalint.schema.values import Json, Object, Schema, has_type, identity
 
@@ -66,8 +66,21 @@ def _reference(validator: Any, reference: str, value: Json, _: Object) -> Errors
         yield ValidationError.create_from(error)  # a copy, since errors gain steps on their way up
 
 
+def _any_of(validator: Any, branches: list[Schema], value: Json, _: Object, is_exclusive: bool = False) -> Errors:
+    """jsonschema's own writes the value out at every level, which is quadratic in a deep one."""
+    causes, fitting = [], 0
+    for index, branch in enumerate(branches):
+        errors = list(islice(validator.descend(value, branch, schema_path=index), MAX_ERRORS))
+        causes += errors
+        fitting += not errors
+        if fitting and not is_exclusive:
+            return
+    if fitting != 1:
+        yield ValidationError("", context=[] if fitting else causes)
+
+
 def _pattern(_: Any, pattern: str, value: Json, __: Object) -> Errors:
-    if isinstance(value, str) and not patterns.search(pattern, value):
+    if isinstance(value, str) and not matching.search(pattern, value):
         yield ValidationError("")
 
 
@@ -90,8 +103,8 @@ def _required(_: Any, names: list[str], value: Json, __: Object) -> Errors:
 
 def _dependent_required(_: Any, needs: dict[str, list[str]], value: Json, __: Object) -> Errors:
     if isinstance(value, dict):
-        for missing in (other for name in needs if name in value for other in needs[name] if other not in value):
-            yield ValidationError("is required with the other arguments given", path=[missing])
+        for name, missing in ((n, other) for n in needs if n in value for other in needs[n] if other not in value):
+            yield ValidationError(f"is required when {name} is given", path=[missing])
 
 
 def _property_names(validator: Any, schema: Schema, value: Json, _: Object) -> Errors:
@@ -104,7 +117,7 @@ def _property_names(validator: Any, schema: Schema, value: Json, _: Object) -> E
 def _pattern_properties(validator: Any, schemas: Object, value: Json, _: Object) -> Errors:
     for name in value if isinstance(value, dict) else ():
         for pattern, schema in schemas.items():
-            if patterns.search(pattern, name):
+            if matching.search(pattern, name):
                 yield from validator.descend(value[name], schema, path=name)
 
 
@@ -137,7 +150,7 @@ def _each_key(validator: Any, names: list[str], value: Object, schema: Schema) -
 
 def _declares(node: Object, name: str) -> bool:
     return name in node.get("properties", ()) or any(
-        patterns.search(pattern, name) for pattern in node.get("patternProperties", ())
+        matching.search(pattern, name) for pattern in node.get("patternProperties", ())
     )
 
 
@@ -183,6 +196,8 @@ def _enum(_: Any, values: list[Json], value: Json, node: Object) -> Errors:
 _KEYWORDS: dict[str, Callable[..., Any]] = {
     **Draft202012Validator.VALIDATORS,
     "$ref": _reference,
+    "anyOf": _any_of,
+    "oneOf": partial(_any_of, is_exclusive=True),
     "additionalProperties": _additional_properties,
     "dependentRequired": _dependent_required,
     "enum": _enum,
@@ -205,13 +220,13 @@ def _format_checker() -> FormatChecker:
 
     def is_moment(text: str) -> bool:
         spelling = r"^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)$"
-        return patterns.search(spelling, text.upper()) and bool(datetime.fromisoformat(text.upper()))
+        return matching.search(spelling, text.upper()) and bool(datetime.fromisoformat(text.upper()))
 
     tests: dict[str, Any] = {
         "date-time": is_moment,
         "time": lambda text: is_moment(f"2000-01-01T{text}"),
-        "uri": lambda text: patterns.search(r"^[A-Za-z][A-Za-z0-9+.-]*:\S*$", text),
-        "hostname": lambda text: patterns.search(r"^(?!-)[A-Za-z0-9-]{1,63}(\.(?!-)[A-Za-z0-9-]{1,63})*$", text),
+        "uri": lambda text: matching.search(r"^[A-Za-z][A-Za-z0-9+.-]*:\S*$", text),
+        "hostname": lambda text: matching.search(r"^(?!-)[A-Za-z0-9-]{1,63}(\.(?!-)[A-Za-z0-9-]{1,63})*$", text),
     }
     checker = FormatChecker()
     for name, test in tests.items():

@@ -50,15 +50,17 @@ class Catalog:
         return target
 
     def _all(self, models: tuple[str | Target, ...], variant: str | None) -> Target:
-        targets = [self.resolve(model, variant) for model in models]
+        given = [self.resolve(model, variant) for model in models]
+        targets = sorted(given, key=lambda target: target.name)  # so that their order cannot matter
         settings = {
-            "envelope": targets[0].envelope,
+            "envelope": given[0].envelope,
+            "members": targets,
             "strict": any(target.is_strict for target in targets),
             "protobuf": all(target.is_protobuf for target in targets),
             "combined": len({target.name for target in targets}) > 1 or targets[0].is_combined,
         }
         combined = Target(
-            "+".join(dict.fromkeys(target.name for target in targets)),
+            "+".join(dict.fromkeys(target.name for target in given)),
             list({fact: None for target in targets for fact in target.facts}),
             settings,
             lambda variant: self.resolve(models, variant),

@@ -35,10 +35,16 @@ class Target:
         self.is_protobuf: bool = settings.get("protobuf", False)
         self.is_combined: bool = settings.get("combined", False)
         """Whether it holds the rules of several providers, or of a host and a vendor."""
+        self.members: Sequence[Target] = settings.get("members", ())
+        """The targets of several models, each on its own."""
         self.closes_objects = bool(self.all("open-object"))
         self.needs_types = any("beside" not in fact.options for fact in self.all("missing-type"))
+        loses_maps = any(not fact.is_conditional for fact in self.refusals("additionalProperties", _NESTED_OBJECT))
+        self.needs_properties = loses_maps and bool(self.all("closed-by-default"))
+        """Whether an object without properties is read as closed, and cannot say otherwise."""
         self.is_rigid = (
             self.closes_objects
+            or self.needs_properties
             or self.needs_types
             or bool(self.all("no-required-property"))
             or any(fact.get("at") != ["root"] for fact in self.all("property-name"))

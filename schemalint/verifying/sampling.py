@@ -11,7 +11,7 @@ from random import Random
 from hypothesis import HealthCheck, Phase, Verbosity, given, seed, settings
 from hypothesis_jsonschema import from_schema
 
-from schemalint.checks.formats import INTEGER_FORMATS, integer_bounds
+from schemalint.checks.formats import integer_bounds
 from schemalint.schema.document import Document
 from schemalint.schema.keywords import BY_TYPE, choices, declared_types
 from schemalint.schema.merging import flat, schema_of_property
@@ -70,8 +70,8 @@ class Sampler:
         if kind == "array":
             return self._array(node, depth)
         scalar: Object = {"type": kind} | {keyword: node[keyword] for keyword in node if keyword in BY_TYPE[kind]}
-        if kind == "integer" and node.get("format") in INTEGER_FORMATS:
-            scalar |= integer_bounds(node)
+        if kind == "integer":
+            scalar |= integer_bounds(node) or {}
         return scalar if scalar.get("minLength", 0) <= _LONGEST else {"type": "null"}
 
     def _one_branch(self, schema: Schema) -> Object:

@@ -1,6 +1,6 @@
 fails: {type: string, maxlength: 2}
 near miss: {type: integer, maxlength: 2}
-fixed: {type: string, maxLength: 2}
+fixed: {type: string}
 effect: repaired
-valid: [xx]
-invalid: [xxx]
+valid: [xx, xxx]
+invalid: [1]
