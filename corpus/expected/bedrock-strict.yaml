@@ -184,8 +184,8 @@ find_orders:
                         title: Equals
                       any_of:
                         default: []
-                        items: {type: string, description: 'Another Filter, with the same shape as the one that holds it.
-                            Written as JSON text: object.', pattern: '^\{.*\}$'}
+                        items: {type: string, description: 'Recursive: the same shape as the Filter that holds it. Written
+                            as JSON text: object.', pattern: '^\{.*\}$'}
                         title: Any Of
                         type: array
                     required: [field, equals]

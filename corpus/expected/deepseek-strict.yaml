@@ -225,8 +225,8 @@ find_orders:
                             - {type: integer}
                           any_of:
                             anyOf:
-                            - items: {type: string, description: 'Another Filter, with the same shape as the one that holds
-                                  it. Written as JSON text: object.', pattern: '^\{.*\}$'}
+                            - items: {type: string, description: 'Recursive: the same shape as the Filter that holds it. Written
+                                  as JSON text: object.', pattern: '^\{.*\}$'}
                               type: array
                             - {type: 'null'}
                             description: 'Default: [].'

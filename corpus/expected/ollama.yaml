@@ -152,7 +152,7 @@ find_orders:
                         title: Equals
                       any_of:
                         default: []
-                        items: {type: object, description: 'Another Filter, with the same shape as the one that holds it.'}
+                        items: {type: object, description: 'Recursive: the same shape as the Filter that holds it.'}
                         title: Any Of
                         type: array
                     required: [field, equals]

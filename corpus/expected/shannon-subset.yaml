@@ -154,7 +154,7 @@ find_orders:
                         - {type: string}
                         - {type: integer}
                       any_of:
-                        items: {type: object, description: 'Another Filter, with the same shape as the one that holds it.'}
+                        items: {type: object, description: 'Recursive: the same shape as the Filter that holds it.'}
                         type: array
                         description: 'Default: [].'
                     required: [field, equals]

@@ -13,7 +13,7 @@ def object_as_text(node: Object, walk: Rewriting) -> Change:
     text = {"type": "string"} | wording_of(node, walk)
     if walk.target.takes_anchored_patterns:
         text["pattern"] = r"^\{.*\}$"  # which at least holds the text to the right kind of value
-    shape = prose.describe(node, walk.document.definitions) if walk.options.hints else "object"
+    shape = prose.describe(node, walk.document.flat_definitions) if walk.options.hints else "object"
     prose.add_hint(text, f"written as JSON text: {shape}")
     return Change(RESHAPED | WIDER, "Sent as JSON text in a string, which `restore` parses.", text, JsonText())
 
@@ -26,7 +26,7 @@ def any_value_as_text(node: Object, plain: list[Object], walk: Rewriting) -> Cha
     }
     box = {"type": "object", "properties": {BoxedText.KEY: text}, "required": [BoxedText.KEY]}
     out = ({"anyOf": [*plain, box]} if plain else box) | wording_of(node, walk)
-    if walk.options.hints and (shape := prose.describe(node, walk.document.definitions)) not in _SAYS_NOTHING:
+    if walk.options.hints and (shape := prose.describe(node, walk.document.flat_definitions)) not in _SAYS_NOTHING:
         prose.add_hint(out, f"where it applies: {shape}")
     remedy = (
         f'{"An object, an array or null is" if plain else "It is"} sent as {{"json": text}}, which `restore` parses.'

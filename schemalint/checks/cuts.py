@@ -25,7 +25,7 @@ def cut_cycle(node: Object, reference: str, inlined: Sequence[str], walk: Rewrit
     start = max(index for index, each in enumerate(inlined) if each == reference)
     names = [_name(each) for each in (*inlined[start:], reference)]
     fault = Recursion.rewritten("$ref", f"{' > '.join(names)} is a cycle, and is cut here.", ("$ref",))
-    phrase = f"another {names[0]}, with the same shape as the one that holds it"
+    phrase = f"recursive: the same shape as the {names[0]} that holds it"
     return fault, _left_free(node, phrase, walk, repeats=reference)
 
 
@@ -34,7 +34,7 @@ def cut_reference(node: Object, reference: str, told: set[str], walk: Rewriting)
     if reference in told:
         return _TOO_LARGE, _left_free(node, f"shape: {_name(reference)}, defined elsewhere", walk, repeats=reference)
     told.add(reference)
-    shape = prose.describe(walk.document.definitions[reference], walk.document.definitions)
+    shape = prose.describe(walk.document.definitions[reference], walk.document.flat_definitions)
     return _TOO_LARGE, _left_free(node, f"shape: {_name(reference)} = {shape}", walk)
 
 

@@ -2,10 +2,12 @@
 
 from schemalint.checks.walk import SAME, WIDER, Change, Rewriting
 from schemalint.schema import prose
-from schemalint.schema.keywords import CONSTRAINTS, is_inert, words
+from schemalint.schema.conditions import SAID_AS_CONDITIONS
+from schemalint.schema.keywords import CONSTRAINTS, HOLDS_SCHEMAS, is_inert, words
 from schemalint.schema.values import Object
 
 WORTH_A_HINT = words("default examples example deprecated format contentEncoding contentMediaType")
+_DESCRIBE_SHAPES = HOLDS_SCHEMAS - SAID_AS_CONDITIONS
 REMOVED = Change(SAME, "Removed.")
 _SAID = Change(SAME, "Said in the description instead.")
 _LOOSENED = Change(WIDER, "Removed; `restore` still enforces it.")
@@ -22,7 +24,9 @@ def say(node: Object, phrase: str | None, walk: Rewriting, keyword: str | None =
 
 def hint(node: Object, keyword: str, walk: Rewriting, holder: Object | None = None) -> bool:
     """Say in a node's description what one of its keywords, or of `holder`'s, says."""
-    return say(node, prose.phrase(keyword, holder or node, walk.document.definitions, node), walk, keyword)
+    document = walk.document
+    definitions = document.flat_definitions if keyword in _DESCRIBE_SHAPES else document.definitions
+    return say(node, prose.phrase(keyword, holder or node, definitions, node), walk, keyword)
 
 
 def strip(keyword: str, node: Object, walk: Rewriting) -> Change:

@@ -67,7 +67,7 @@ class UnsupportedOneOf(KeywordCheck):
     def fix(self, node: Object, found: Fact, walk: Rewriting) -> Change:
         if not _overlaps(walk.source, walk.document):
             return Change(SAME, "Rewritten as `anyOf`.", as_any_of(node))
-        say(node, "exactly one of the alternatives must fit", walk)
+        say(node, "no more than one alternative may hold", walk)
         return Change(WIDER, "Rewritten as `anyOf`; `restore` still demands exactly one.", as_any_of(node))
 
 

@@ -15,7 +15,7 @@ from schemalint.engine.rewrite import Bounds, Rewrite
 from schemalint.schema.document import Document, parse
 from schemalint.schema.drafts import LATEST, draft_named
 from schemalint.schema.keywords import nodes
-from schemalint.schema.values import Json, bytes_in, copy
+from schemalint.schema.values import Json, compact_size, copy
 
 _ALWAYS_ALLOWED = 16_000
 _MOST_GROWTH = 4
@@ -81,7 +81,7 @@ class Attempt(Rewrite):
         return 2 * self.room >= 5 * budget or sum(1 for _ in nodes(self.schema)) <= budget
 
     def _has_room_for_bytes(self) -> bool:
-        size = bytes_in(self.schema)
+        size = compact_size(self.schema)
         if self.options.max_bytes:
             return size <= self.options.max_bytes
         return size <= _ALWAYS_ALLOWED or size <= _MOST_GROWTH * self.document.bytes

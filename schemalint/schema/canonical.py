@@ -25,7 +25,7 @@ from schemalint.schema.places import Derived, Places, derived
 from schemalint.schema.pointers import to_pointer
 from schemalint.schema.reading import Flaw, Reader, flaw
 from schemalint.schema.references import Files, References, Resolved, Scope
-from schemalint.schema.values import Json, Object, Schema, bytes_in, show, unused_name
+from schemalint.schema.values import Json, Object, Schema, compact_size, show, unused_name
 
 PREFIX = "#/$defs/"
 
@@ -197,7 +197,7 @@ class Converter:
                 message = f"{show(reference, 120)} is in another document, which no provider can read."
                 self._flaw("external-reference", path, message, "Bundled into this schema.", is_error=False)
             schema = self._read_other_file(schema)
-            self._result.bundled_bytes += bytes_in(schema)
+            self._result.bundled_bytes += compact_size(schema)
             self._places.add(path, schema)
         elif not isinstance(schema, bool) and not _is_schema_position(found.path):
             schema = self._reader.read(schema, ((), None, *found.path), 1)

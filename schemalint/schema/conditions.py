@@ -91,6 +91,10 @@ class _Speaker:
         if keyword == "not":
             if isinstance(value, dict) and value.keys() == {"required"} and value["required"]:
                 return f"never give {' together with '.join(value['required'])}"
+            if names := _any_given(value):
+                return f"give none of {', '.join(names)}"
+            if excluded := self._value(value, known):
+                return f"must not be {excluded}"
             clause = self._clause(value, known)
             return clause and f"it must not be that {clause}"
         lead = "at least one" if keyword == "anyOf" else "exactly one"
@@ -144,6 +148,8 @@ class _Speaker:
             clause = self._clause(value, known, path)
             if clause and isinstance(value, dict) and value.keys() == {"required"} and len(value["required"]) == 1:
                 return f"{to_accessor((*path, value['required'][0]))} is absent"
+            if clause and (names := _any_given(value)):
+                return f"none of {', '.join(to_accessor((*path, name)) for name in names)} is given"
             return clause and f"not ({clause})"
         if keyword in ("anyOf", "allOf"):
             clauses = (_grouped(each, self._clause(each, known, path)) for each in value)
@@ -170,6 +176,13 @@ class _Speaker:
         nouns = [_NOUNS.get(name, f"a {name}") for name in types]
         noun = nouns[0] if len(nouns) == 1 else f"({' or '.join(nouns)})"
         return f"{noun} ({', '.join(simple_phrase(k, node[k]) for k in bounds)})" if bounds else noun
+
+
+def _any_given(schema: Schema) -> list[str]:
+    """The names, for a schema that asks for nothing but one of them."""
+    branches = schema["anyOf"] if isinstance(schema, dict) and schema.keys() == {"anyOf"} else []
+    are_names = all(isinstance(b, dict) and b.keys() == {"required"} and len(b["required"]) == 1 for b in branches)
+    return [branch["required"][0] for branch in branches] if are_names else []
 
 
 def _grouped(schema: Schema, clause: str | None) -> str | None:

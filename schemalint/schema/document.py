@@ -6,12 +6,13 @@ from schemalint.findings import Path
 from schemalint.schema import drafts, graphs
 from schemalint.schema.canonical import Conversion, Converter
 from schemalint.schema.keywords import declared_types, nodes, subschemas
+from schemalint.schema.merging import Definitions, flat
 from schemalint.schema.overlap import Overlap
 from schemalint.schema.places import Places
 from schemalint.schema.pointers import reach, to_pointer
 from schemalint.schema.reading import Reader
 from schemalint.schema.references import Files
-from schemalint.schema.values import Json, Object, Schema, bytes_in, to_plain, too_deep
+from schemalint.schema.values import Json, Object, Schema, compact_size, to_plain, too_deep
 
 _NOTHING_TO_CONVERT = Conversion()
 
@@ -51,7 +52,7 @@ class Document:
     @cached_property
     def bytes(self) -> int:
         """The size as compact JSON, with what it takes from other files."""
-        return bytes_in(self.original) + self.conversion.bundled_bytes
+        return compact_size(self.original) + self.conversion.bundled_bytes
 
     def pointer(self, path: Path) -> str:
         """The nearest place to a path in `written` that the author's schema has."""
@@ -60,6 +61,11 @@ class Document:
     def canonical(self, node: Object) -> Object:
         """The canonical form of a node; empty if the node has no effect."""
         return self.conversion.twins.get(id(node), {}) if id(node) in self.reader.unsettled else node
+
+    @cached_property
+    def flat_definitions(self) -> Definitions:
+        """Each merged with what it builds on, which may lose a constraint. Enough to describe a shape."""
+        return {name: flat(definition, self.definitions) for name, definition in self.definitions.items()}
 
     @cached_property
     def overlap(self) -> Overlap:

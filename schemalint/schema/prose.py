@@ -3,7 +3,15 @@
 from collections.abc import Callable
 
 from schemalint.schema.conditions import SAID_AS_CONDITIONS, condition
-from schemalint.schema.keywords import CONSTRAINTS, IN_PLACE, accepts_anything, choices, declared_types, is_inert
+from schemalint.schema.keywords import (
+    CONSTRAINTS,
+    HOLDS_SCHEMAS,
+    IN_PLACE,
+    accepts_anything,
+    choices,
+    declared_types,
+    is_inert,
+)
 from schemalint.schema.merging import Definitions, flat
 from schemalint.schema.values import Object, Schema, show
 from schemalint.schema.wording import SIMPLE, listed, simple_phrase
@@ -70,6 +78,8 @@ def _within_limit(say: Callable[[int], str | None]) -> str | None:
 
 def _noun(schema: Schema, definitions: Definitions, depth: int, unions: int = 2) -> str:
     """`depth` is how many levels of members to go into, and `unions` how many of branches."""
+    if isinstance(schema, dict) and CONSTRAINTS & schema.keys() == {"$ref"}:
+        schema = definitions[schema["$ref"]]
     node = flat(schema, definitions)
     if isinstance(node, bool):
         return "any value" if node else "nothing"
@@ -77,11 +87,12 @@ def _noun(schema: Schema, definitions: Definitions, depth: int, unions: int = 2)
         return " or ".join(map(show, values[:12])) + (" or ..." if values[12:] else "") or "nothing"
     has_braces = depth and node.get("type") == "object" and node.get("properties")
     parts = ["" if has_braces else " or ".join(declared_types(node))]
-    for keyword in node:
+    for keyword in sorted(node, key=HOLDS_SCHEMAS.__contains__):  # or its own bounds would read as a member's
         if keyword in ("anyOf", "oneOf") and unions and not has_braces:
             nouns = dict.fromkeys(_noun(branch, definitions, depth, unions - 1) for branch in node[keyword][:12])
             if not nouns.keys() & {"any value", "a value"}:
-                parts.append(" | ".join([*nouns, "..."] if node[keyword][12:] else nouns))
+                options = [f"({noun})" if ", " in noun and noun[0] != "{" else noun for noun in nouns]
+                parts.append(" | ".join([*options, "..."] if node[keyword][12:] else options))
         elif keyword == "format" or (keyword in CONSTRAINTS and not is_inert(keyword, node)):
             if keyword in SIMPLE:
                 parts.append(simple_phrase(keyword, node[keyword]))

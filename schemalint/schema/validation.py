@@ -48,7 +48,8 @@ def problems(value: Json, schema: Schema, definitions: Definitions, formats: boo
     found: dict[tuple[Path, str], Problem] = {}
     for error in _validator(schema, definitions, formats).errors(value):
         found |= {problem[:2]: problem for problem in _explained(error, (), definitions)}
-    return list(found.values())[:MAX_PROBLEMS]
+    mistyped = {problem.path for problem in found.values() if problem.keyword == "type"}  # all else follows from that
+    return [each for each in found.values() if each.keyword == "type" or each.path not in mistyped][:MAX_PROBLEMS]
 
 
 def distance(value: Json, schema: Schema, definitions: Definitions) -> tuple[int, int, int]:

@@ -115,7 +115,6 @@ def identity(value: Json) -> Hashable:
 
 
 to_text = json.JSONEncoder(ensure_ascii=False).encode
-_to_compact_text = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
 to_compact_text = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=str).encode
 
 _SCALAR_TEXT: dict[type, Callable[[Any], str]] = {
@@ -167,7 +166,3 @@ def unused_name(wanted: str, taken: Iterable[str], width: int = 1000) -> str:
         number += 1
         name = f"{wanted[: width - len(str(number)) - 1]}_{number}"
     return name
-
-
-def bytes_in(value: Json) -> int:
-    return len(_to_compact_text(value).encode(errors="surrogatepass"))

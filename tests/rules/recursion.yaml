@@ -9,7 +9,7 @@ fixed:
     next:
       type: object
       properties:
-        next: {type: object, description: "Another Root, with the same shape as the one that holds it."}
+        next: {type: object, description: "Recursive: the same shape as the Root that holds it."}
 effect: wider
 valid: [{next: {next: {next: {}}}}]
 slips through: {next: {next: {next: 1}}}
