@@ -8,6 +8,7 @@ Each line of TOOLS.jsonl is {"server", "name", "description", "inputSchema"}.
 import argparse
 import contextlib
 import copy
+import itertools
 import json
 import logging
 import sys
@@ -25,6 +26,7 @@ from support import STRING, TARGETS, chat, obj, one
 from support.extremes import REFUSED, SURVIVABLE
 
 SHANNON = "shannon-subset"
+UNUSED_BUDGETS = itertools.count(2001)
 
 
 class Data:
@@ -54,6 +56,11 @@ class Data:
             content if isinstance(content, str) else json.dumps(content, indent=2), encoding="utf-8"
         )
         return self.folder / name
+
+
+def prepare_anew(tools, model=None):
+    """With an option that differs each time, so that no earlier work is reused."""
+    return schemalint.prepare(tools, model, max_nodes=next(UNUSED_BUDGETS))
 
 
 def is_usable(tool):
@@ -99,6 +106,21 @@ def peers(data):
     )
     table(["Call", "Peer", "Per request", "All tools"], rows)
 
+    def later_turn(model, peer):
+        requests = [[server] for server in data.servers.values()]
+        return per_request(
+            requests,
+            lambda tools: schemalint.prepare(tools, model, on_error="skip"),
+            lambda tools: [peer(tool["inputSchema"]) for tool in tools],
+        )
+
+    rows = (
+        [model, name, *(f"{ratio:.2f}x" for ratio in later_turn(model, peer))]
+        for ours, model, name, peer in races
+        if ours is schemalint.transform
+    )
+    table(["`prepare` on a later turn", "Peer", "Per request", "All tools"], rows)
+
 
 def command_peers(data):
     typical, everything = (
@@ -127,7 +149,7 @@ def command_peers(data):
 
 def library(data):
     def restore_all(tools):
-        prepared = schemalint.prepare(tools, "openai-strict")
+        prepared = prepare_anew(tools, "openai-strict")
         for tool in prepared.tools:
             with contextlib.suppress(schemalint.InvalidArguments):
                 prepared.restore({"name": tool["function"]["name"], "arguments": "{}"})
@@ -136,8 +158,9 @@ def library(data):
         "`check`": lambda tools: schemalint.check(tools, SHANNON),
         "`preview`": lambda tools: schemalint.preview(tools, SHANNON),
         "`transform`": lambda tools: [schemalint.transform(tool["inputSchema"], SHANNON) for tool in tools],
-        "`prepare`": lambda tools: schemalint.prepare(tools, SHANNON),
-        "`prepare` and `changes`": lambda tools: schemalint.prepare(tools, SHANNON).changes,
+        "`prepare`": lambda tools: prepare_anew(tools, SHANNON),
+        "`prepare` on a later turn": lambda tools: schemalint.prepare(tools, SHANNON),
+        "`prepare` and `changes`": lambda tools: prepare_anew(tools, SHANNON).changes,
         "`prepare` and a first `restore` of each, strict": restore_all,
     }
     rows = (
@@ -153,7 +176,7 @@ def library(data):
             "tools": [chat(t["name"], t["inputSchema"]) for t in server],
         }
         whole, parts = best(
-            lambda: schemalint.prepare(request),
+            lambda: prepare_anew(request),
             lambda: [schemalint.transform(t["inputSchema"], model) for t in server],
             runs=30,
         )
@@ -232,7 +255,7 @@ def scaling(_):
 
     def row(name, make):
         def job(tools):
-            return lambda: (schemalint.check(tools, SHANNON), schemalint.prepare(tools, SHANNON).changes)
+            return lambda: (schemalint.check(tools, SHANNON), prepare_anew(tools, SHANNON).changes)
 
         jobs = [job(make(size)) for size in (300, 3000)]
         small, large = best(*jobs)
@@ -251,6 +274,7 @@ def extremes(data):
         return [ms(seconds), target]
 
     cases = {name: make() for name, make in (SURVIVABLE | REFUSED).items()} | data.large
+    cases["a reference to the metaschema"] = one({"$ref": "https://json-schema.org/draft/2020-12/schema"})
     table(["`transform` on", "Slowest, ms", "For"], ([name, *slowest(schema)] for name, schema in cases.items()))
 
 
