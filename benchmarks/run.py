@@ -22,6 +22,8 @@ from timing import best, commands, ms, peak_memory, per_request, table
 import schemalint
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+from wrapped import wrapped
+
 from support import STRING, TARGETS, chat, obj, one
 from support.extremes import REFUSED, SURVIVABLE
 
@@ -278,7 +280,9 @@ def extremes(data):
     table(["`transform` on", "Slowest, ms", "For"], ([name, *slowest(schema)] for name, schema in cases.items()))
 
 
-SECTIONS = {section.__name__: section for section in (peers, command_peers, library, command, scaling, extremes)}
+SECTIONS = {
+    section.__name__: section for section in (peers, wrapped, command_peers, library, command, scaling, extremes)
+}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)

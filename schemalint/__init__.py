@@ -7,6 +7,7 @@ from schemalint.errors import (
     ConflictingTargets,
     InvalidArguments,
     InvalidInput,
+    InvalidOutput,
     InvalidSchema,
     InvalidTarget,
     LimitExceeded,
@@ -18,8 +19,10 @@ from schemalint.findings import Finding
 if TYPE_CHECKING:
     from schemalint.apis.calls import Call
     from schemalint.engine.transformed import Transformed, transform
+    from schemalint.live.wrapping import wrap
     from schemalint.requests.check import check, preview
-    from schemalint.requests.prepare import Prepared, Skipped, prepare
+    from schemalint.requests.prepare import prepare
+    from schemalint.requests.prepared import Prepared, Skipped
     from schemalint.targets.catalog import Catalog
     from schemalint.verifying import Verification, verify
 
@@ -31,6 +34,7 @@ __all__ = [
     "Finding",
     "InvalidArguments",
     "InvalidInput",
+    "InvalidOutput",
     "InvalidSchema",
     "InvalidTarget",
     "LimitExceeded",
@@ -45,6 +49,7 @@ __all__ = [
     "preview",
     "transform",
     "verify",
+    "wrap",
 ]
 
 _HOMES = {
@@ -52,7 +57,9 @@ _HOMES = {
     "targets.catalog": ("Catalog",),
     "apis.calls": ("Call",),
     "requests.check": ("check", "preview"),
-    "requests.prepare": ("Prepared", "Skipped", "prepare"),
+    "requests.prepare": ("prepare",),
+    "requests.prepared": ("Prepared", "Skipped"),
+    "live.wrapping": ("wrap",),
     "verifying": ("Verification", "verify"),
 }
 

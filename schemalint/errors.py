@@ -1,7 +1,7 @@
 """Everything that schemalint raises."""
 
 from collections.abc import Iterable, Sequence
-from typing import Self
+from typing import Literal, Self
 
 from schemalint.findings import Finding
 
@@ -54,6 +54,23 @@ class InvalidArguments(SchemalintError):
     def __str__(self) -> str:
         heading = f"Invalid call to {self.name}:" if self.name else "Invalid arguments:"
         return "\n".join([heading, *(f"- {fault}" for fault in self.faults), "Correct this and call again."])
+
+
+class InvalidOutput(InvalidArguments):
+    """An answer cannot be used. `reason` says whether it is invalid, a refusal or cut off."""
+
+    def __init__(self, faults: Sequence[str], reason: Literal["invalid", "refusal", "cut-off"] = "invalid") -> None:
+        super().__init__(faults)
+        self.args = (faults, reason)
+        self.reason = reason
+
+    def __str__(self) -> str:
+        if self.reason == "invalid":
+            return "\n".join(
+                ["Invalid answer:", *(f"- {fault}" for fault in self.faults), "Correct this and answer again."]
+            )
+        heading = "The model refused to answer" if self.reason == "refusal" else "The answer was cut off"
+        return ": ".join(filter(None, [heading, *self.faults]))
 
 
 def suggestion(word: str, choices: Iterable[str]) -> str:

@@ -5,7 +5,6 @@ from random import Random
 
 import pytest
 from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
 from hypothesis_jsonschema import from_schema
 
 from schemalint import check, transform
@@ -15,22 +14,30 @@ from support.generated import call_for, tool_schema
 from support.laws import assert_laws, nodes, validator
 
 seeded = settings(derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck))
-seeds = st.integers(0, 2**32).map(Random)
+
+
+def randoms(target, count):
+    """Plain seeds, since those that hypothesis draws change with the constants in the source."""
+    return [Random(f"{target} {number}") for number in range(count)]
 
 
 @pytest.mark.parametrize("target", TARGETS)
-@settings(seeded, max_examples=60)
-@given(random=seeds, reshape=st.booleans())
-def test_accepted_reachable_guarded_honest_pure_and_stable(target, random, reshape):
-    schema = tool_schema(random)
-    assert_laws(schema, target, [call_for(random, schema) for _ in range(6)], reshape=reshape)
+def test_accepted_reachable_guarded_honest_pure_and_stable(target):
+    for random in randoms(target, 80):
+        schema = tool_schema(random)
+        assert_laws(schema, target, [call_for(random, schema) for _ in range(6)], reshape=random.random() < 0.6)
+
+
+def test_a_renamed_property_is_exact_only_in_a_closed_object():
+    schema = obj({"odd name": INTEGER})
+    assert not assert_laws(schema, "anthropic", unasked_calls=[{"odd name": "x"}]).exact
+    assert transform(schema | {"additionalProperties": False}, "anthropic").exact
 
 
 @pytest.mark.parametrize("target", TARGETS)
-@settings(seeded, max_examples=20)
-@given(random=seeds)
-def test_legible_and_bounded(target, random):
-    schema = tool_schema(random, is_plain=True)
+@pytest.mark.parametrize("number", range(10))
+def test_legible_and_bounded(target, number):
+    schema = tool_schema(Random(f"{target} {number}"), is_plain=True)
     for name, child in schema["properties"].items():
         child["description"] = f"About {name}."
     result = transform(schema, target, max_nodes=50)
@@ -41,12 +48,11 @@ def test_legible_and_bounded(target, random):
 
 
 @pytest.mark.parametrize("target", TARGETS)
-@settings(seeded, max_examples=20)
-@given(random=seeds)
-def test_what_a_target_takes_whole_comes_back_unchanged(target, random):
-    schema = tool_schema(random, is_plain=True)
-    result = transform(schema, target)
-    assert (result.schema == schema and not result.changes) == (not check(schema, target))
+def test_what_a_target_takes_whole_comes_back_unchanged(target):
+    for random in randoms(target, 20):
+        schema = tool_schema(random, is_plain=True)
+        result = transform(schema, target)
+        assert (result.schema == schema and not result.changes) == (not check(schema, target))
 
 
 # Draft 7 without recursion, which is what hypothesis-jsonschema generates rightly.

@@ -10,6 +10,7 @@ import pytest
 
 from schemalint import Catalog, InvalidArguments, InvalidSchema, prepare
 from schemalint.requests import reuse
+from schemalint.requests.store import Store
 
 from support import INTEGER, STRING, chat, corpus_tools, obj, one
 
@@ -24,7 +25,7 @@ def sent(tools, model=MODEL, **options):
 def preparations(monkeypatch):
     """Lists each time that the work is done, with nothing kept from earlier tests."""
     made, original = [], reuse.Outgoing
-    monkeypatch.setattr(reuse, "_STORE", reuse._Store())
+    monkeypatch.setattr(reuse, "_STORE", Store(reuse._STORE.max_bytes))
     monkeypatch.setattr(reuse, "Outgoing", lambda *arguments: made.append(1) or original(*arguments))
     return made
 
@@ -115,7 +116,7 @@ def test_a_schema_that_doubles_forty_times_is_refused():
 
 
 def test_many_threads_with_little_room(monkeypatch):
-    monkeypatch.setattr(reuse, "MAX_BYTES", 50_000)
+    monkeypatch.setattr(reuse, "_STORE", Store(50_000))
 
     def turn(number):
         prepared = prepare([chat("f", one({"const": number % 9}))], MODEL)
@@ -142,4 +143,4 @@ print(peak_after(range(10)), peak_after(range(10, 100_000)))
 @pytest.mark.skipif(sys.platform != "linux", reason="the unit of ru_maxrss is Linux's")
 def test_memory_stays_bounded_over_100_000_distinct_tools():
     before, after = map(int, subprocess.check_output([sys.executable, "-c", GROWTH]).split())
-    assert (after - before) * 1024 < reuse.MAX_BYTES
+    assert (after - before) * 1024 < reuse._STORE.max_bytes

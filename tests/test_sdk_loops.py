@@ -38,7 +38,8 @@ def chat_loop(url, model, stream, done):
     prepared = schemalint.prepare({"model": model, "messages": messages, "tools": [Order]})
     for _ in range(3):
         if stream:
-            message = next(iter(client.chat.completions.create(**prepared.payload, stream=True))).choices[0].delta
+            with client.chat.completions.stream(**prepared.payload) as events:
+                message = events.get_final_completion().choices[0].message
         else:
             message = client.chat.completions.create(**prepared.payload).choices[0].message
         messages.append(message)

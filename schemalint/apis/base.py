@@ -1,8 +1,9 @@
-"""The interface that each wire format implements, and the tools and choices that it reads."""
+"""The interface that each wire format implements, and the tools, choices and replies that it reads."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple
 
+from schemalint.apis.streams import Stream
 from schemalint.findings import Path
 from schemalint.schema.values import Json, Object
 
@@ -10,7 +11,7 @@ from schemalint.schema.values import Json, Object
 class Tool:
     """One function, wherever it was found."""
 
-    __slots__ = ("api", "body", "entry", "model", "name", "namespace", "path", "schema", "steps")
+    __slots__ = ("api", "body", "entry", "is_in_conversation", "model", "name", "namespace", "path", "schema", "steps")
 
     def __init__(self, api: "Api", entry: Object, steps: tuple[str, ...] = ()) -> None:
         self.api = api
@@ -23,8 +24,9 @@ class Tool:
         self.schema: Json = self.body.get(self.steps[0])
         self.path: Path = ()
         self.namespace: str | None = None
+        self.is_in_conversation = False
         self.model: Any = None
-        """The pydantic class that the tool was made from."""
+        """The class or function that the tool was made from."""
 
     def copy_as(self, api: "Api") -> "Tool":
         """A tool whose entry and body can be changed. In another spelling it keeps only its wording and schema."""
@@ -35,6 +37,7 @@ class Tool:
             entry = api.new_entry({"name": self.name, **wording})
         tool = Tool(api, entry, self.steps if api is self.api else ())
         tool.name, tool.schema, tool.path = self.name, self.schema, self.path
+        tool.is_in_conversation = self.is_in_conversation
         return tool
 
     @property
@@ -65,6 +68,32 @@ class Choice(NamedTuple):
     names: list[tuple[Path, str]]
 
 
+Stop = Literal["refusal", "cut-off"]
+
+
+class Turn(NamedTuple):
+    """What the model said in a reply. Both lists share their members with the reply."""
+
+    items: list[Object]
+    """As the conversation has them."""
+    answer: list[tuple[Object, str]]
+    """Each piece of its final text, as a holder and a key."""
+    stop: Stop | None = None
+    detail: str = ""
+    """The provider's own word for the stop, or the text of the refusal."""
+
+    @property
+    def text(self) -> str:
+        return "".join(holder[key] for holder, key in self.answer)
+
+
+class Verdict(NamedTuple):
+    """What the model is told about one call."""
+
+    call: Object
+    text: str
+
+
 class Api:
     """A wire format. The attributes say where things sit, and the methods cover what is irregular."""
 
@@ -77,6 +106,7 @@ class Api:
     """A field whose schema is parsed as a protocol buffer."""
     other_schema_fields: ClassVar[tuple[str, ...]] = ()
     examples_field: ClassVar[str | None] = None
+    result_field: ClassVar[str | None] = None
     needs_schema: ClassVar[bool] = False
     takes_strict: ClassVar[bool] = True
     guesses_strict: ClassVar[bool] = False
@@ -98,10 +128,46 @@ class Api:
     history_keys: ClassVar[tuple[str, ...]] = ()
     """What is under these names tools but declares none."""
 
+    # An output schema. Places are patterns of `places.find`.
+    output_places: ClassVar[tuple[str, ...]] = ()
+    protobuf_output_fields: ClassVar[tuple[str, ...]] = ()
+    output_has_flag: ClassVar[bool] = False
+    """Whether `strict` stands beside the schema. Otherwise it is always enforced."""
+    output_is_text: ClassVar[bool] = False
+    class_places: ClassVar[tuple[str, ...]] = ()
+    """Where the vendor's SDK takes a class, and makes the schema itself."""
+    sdk_mends: ClassVar[tuple[str, ...]] = ()
+    """The rules that it then sees to."""
+
+    # The conversation. Places start at one of its items.
+    conversation_key: ClassVar[str] = "messages"
+    preamble_keys: ClassVar[tuple[str, ...]] = ()
+    call_places: ClassVar[tuple[str, ...]] = ()
+    result_name_places: ClassVar[tuple[str, ...]] = ()
+    reference_places: ClassVar[tuple[str, ...]] = ()
+    """Names of tools, other than in calls and results."""
+    declaration_places: ClassVar[tuple[str, ...]] = ()
+    declaring_types: ClassVar[tuple[str, ...]] = ()
+    """The types of the items or blocks in which those lie."""
+    setting_reference_places: ClassVar[tuple[str, ...]] = ()
+    """Names of tools in the rest of the request, apart from the tool choice."""
+
+    # Over HTTP
+    url_path: ClassVar[str | None] = None
+    """A regular expression for the end of the path. Its group `model` finds a model that the body lacks."""
+    usage_key: ClassVar[str] = "usage"
+    echoed_keys: ClassVar[tuple[str, ...]] = ()
+    """What a reply repeats of its request."""
+    previous_reply_place: ClassVar[str | None] = None
+    """The id of the reply from which a request goes on, where the provider keeps the conversation."""
+    stream: ClassVar[type[Stream]]
+
     # A call
     call_wrappers: ClassVar[tuple[str, ...]] = ()
     arguments_key: ClassVar[str] = "arguments"
     call_id_key: ClassVar[str] = "id"
+    may_lack_call_ids: ClassVar[bool] = False
+    """Then frameworks make up their own."""
 
     def read_tool(self, entry: Object, under: str | int | None) -> Tool | None:
         """The function that an entry declares in this spelling. `under` is the key of its list."""
@@ -146,6 +212,64 @@ class Api:
         """The mode of a tool choice in this spelling, if it has one, and the steps to the names in it."""
         return None
 
+    def is_run_by_sdk(self, tool: Tool) -> bool:
+        """Whether the vendor's SDK, given this in a request, declares and calls it by itself."""
+        return False
+
+    def is_fragment(self, call: Any, arguments: Json) -> bool:
+        """Whether something that looks like a call is only a piece of one, from a stream."""
+        return False
+
+    def is_surely_whole(self, arguments: Json) -> bool:
+        """Whether the last call of a reply that was cut off is whole, or else shows by itself that it is not."""
+        return isinstance(arguments, str) and arguments.rstrip().endswith("}")
+
+    def is_evident_request(self, request: Object, types: set[Json]) -> bool:
+        """Whether no lookalike API has such a request. `types` are those of its items and their blocks."""
+        return False
+
+    def asks_for_bare_text(self, holder: Object) -> bool:
+        """Whether the answer is a string without quotes. `holder` is what has the output schema."""
+        return False
+
+    def put_class_output(self, request: Object, key: str, name: str, schema: Object) -> None:
+        """Replace the class under a key with a schema."""
+        request[key] = schema
+
+    def turns(self, reply: Object) -> list[Turn]:
+        """One for each alternative in a reply; none if the reply is not of this API."""
+        return []
+
+    def conversation(self, request: Object) -> list[Json]:
+        items = request.get(self.conversation_key)
+        return items if isinstance(items, list) else []
+
+    def is_by_model(self, item: Object) -> bool:
+        return item.get("role") == "assistant"
+
+    def rebuke(self, verdicts: list[Verdict]) -> list[Object]:
+        """The items that answer calls with errors."""
+        raise NotImplementedError
+
+    def user_item(self, text: str) -> Object:
+        return {"role": "user", "content": text}
+
+    def resendable(self, turn: Turn, request: Object) -> list[Object]:
+        """The model's items, as the provider takes them back."""
+        return turn.items
+
+    def continued(self, request: Object, reply_id: Json, said: list[Object], rebuke: list[Object]) -> Object:
+        """The request that goes on after what the model said."""
+        return request | {self.conversation_key: [*self.conversation(request), *said, *rebuke]}
+
+    def kept_by_provider(self, request: Object) -> Object:
+        """The tools that later requests will count on without repeating them."""
+        return {}
+
+    def is_deferred(self, request: Object) -> bool:
+        """Whether the reply is fetched by a later request."""
+        return False
+
 
 class _Bare(Api):
     """A schema on its own, treated as a tool so that the same code serves both."""
@@ -167,3 +291,9 @@ def functions_among(entries: Json) -> list[int]:
     """The indexes of the references to functions in a list of allowed tools."""
     listed = enumerate(entries) if isinstance(entries, list) else ()
     return [index for index, each in listed if isinstance(each, dict) and each.get("type", "function") == "function"]
+
+
+def trailing_text(parts: list[Object], is_text: Callable[[Object], bool]) -> list[tuple[Object, str]]:
+    """The text after the last part of another kind, such as a search that the provider ran."""
+    start = max((index + 1 for index, part in enumerate(parts) if not is_text(part)), default=0)
+    return [(part, "text") for part in parts[start:]]

@@ -1,10 +1,20 @@
 """Amazon Bedrock's Converse."""
 
 from collections.abc import Iterable, Iterator
+from typing import Any
 
-from schemalint.apis.base import Api, Tool
+from schemalint.apis.base import Api, Stop, Tool, Turn, trailing_text
+from schemalint.apis.places import first, values
+from schemalint.apis.python_objects import member
 from schemalint.findings import Path
 from schemalint.schema.values import Json, Object
+
+_STOPS: dict[Json, Stop] = {
+    "content_filtered": "refusal",
+    "guardrail_intervened": "refusal",
+    "max_tokens": "cut-off",
+    "malformed_model_output": "cut-off",
+}
 
 
 class Bedrock(Api):
@@ -17,6 +27,10 @@ class Bedrock(Api):
     tool_lists = (("toolConfig", "tools"),)
     choice_places = (("toolConfig", "toolChoice"),)
     history_keys = ("messages",)
+    output_places = ("outputConfig textFormat structure jsonSchema schema",)
+    output_is_text = True
+    call_places = ("content * ?toolUse",)
+    reference_places = ("content * toolAddition|toolRemoval tool name",)
     call_wrappers = ("toolUse",)
     arguments_key = "input"
     call_id_key = "toolUseId"
@@ -44,3 +58,12 @@ class Bedrock(Api):
         if not isinstance(value, dict):
             return None
         return (None, [("tool", "name")]) if "tool" in value else (next(iter(value), None), ())
+
+    def is_fragment(self, call: Any, arguments: Json) -> bool:
+        return arguments is None and member(member(call, "toolUse") or call, self.call_id_key) is not None
+
+    def turns(self, reply: Object) -> list[Turn]:
+        if (message := first(reply, "output message")) is None:
+            return []
+        answer, reason = trailing_text(values(message, "content *"), lambda b: "text" in b), reply.get("stopReason")
+        return [Turn([message], answer, _STOPS.get(reason), reason or "")]

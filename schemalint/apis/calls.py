@@ -1,9 +1,9 @@
 """A model's call to a tool, as each API and SDK spells it."""
 
-from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from schemalint.apis.formats import APIS, as_dict
+from schemalint.apis.formats import APIS
+from schemalint.apis.python_objects import as_dict, member
 from schemalint.errors import InvalidInput
 from schemalint.schema.values import Json, Object, to_text
 
@@ -20,28 +20,39 @@ class Call(NamedTuple):
     name: str
     arguments: Any
     parsed: Any = None
-    """The validated instance, for a tool that was given as a pydantic class."""
+    """The validated instance, for a tool that was given as a class; the arguments by name for a function."""
     namespace: str | None = None
     repairs: list[str] = []  # noqa: RUF012
     """The slips that `restore` mended, such as "5" for 5."""
 
 
-def _first(holder: Any, keys: tuple[str, ...]) -> Any:
-    is_mapping = isinstance(holder, dict | Mapping)
-    for key in keys:
-        if (value := holder.get(key) if is_mapping else getattr(holder, key, None)) is not None:
-            return value
-    return None
-
-
 def read_call(call: Any) -> Call:
     """The call as the model made it; its arguments may still be JSON text."""
-    body = _first(call, _WRAPPERS) or call
-    name, arguments = _first(body, ("name",)), _first(body, _ARGUMENTS)
+    body = member(call, *_WRAPPERS) or call
+    name, arguments = member(body, "name"), member(body, *_ARGUMENTS)
     if not isinstance(name, str):
-        raise InvalidInput(f"This {type(call).__name__} is not a tool call: it has no name. Pass one call at a time.")
-    id = _first(call, _IDS) or _first(body, _IDS)
-    return Call(id, name, {} if arguments is None else arguments, None, _first(body, ("namespace",)))
+        name, arguments = _unnamed(call), member(call, "action", "actions", "operation", *_ARGUMENTS)
+    id = member(call, *_IDS) or member(body, *_IDS)
+    return Call(id, name, {} if arguments is None else arguments, None, member(body, "namespace"))
+
+
+def _unnamed(call: Any) -> str:
+    """Some of a provider's tools have only a type, such as `shell` for a `shell_call`."""
+    kind = member(call, "type")
+    if isinstance(kind, str) and kind.endswith("_call") and kind not in ("function_call", "custom_tool_call"):
+        return kind.removesuffix("_call")
+    raise InvalidInput(f"This {type(call).__name__} is not a tool call: it has no name. Pass one whole call at a time.")
+
+
+def is_fragment(call: Any) -> bool:
+    arguments = member(member(call, *_WRAPPERS) or call, *_ARGUMENTS)
+    return any(api.is_fragment(call, arguments) for api in APIS.values())
+
+
+def is_to_a_function(call: Any) -> bool:
+    """False where the call itself says that it is to another kind of tool, whatever its name."""
+    kind = member(call, "type")
+    return kind in (None, "function", "function_call", "tool_use", "tool_call") and not member(call, "toolset_name")
 
 
 def respelt(call: Any, name: str, arguments: Json) -> Object:

@@ -1,4 +1,4 @@
-"""Finds the tools in any document."""
+"""Finds the tools and output schemas in any document."""
 
 from collections.abc import Iterator
 
@@ -57,9 +57,10 @@ def _search(value: Json, path: Path) -> Iterator[ToolSet]:
         and "model" in value
         and any(isinstance(entries, str) or read_tool(entries) for at, entries in found.lists if at[-1] == "tools")
     )
-    if not (is_broken_request or any(_is_evident(tool, len(tool.path) > 1) for tool in found.tools)):
+    found.outputs = [output for output in found.outputs if len(output.path) > len(path) or is_schema(output.schema)]
+    if not (is_broken_request or found.outputs or any(_is_evident(tool, len(tool.path) > 1) for tool in found.tools)):
         found = ToolSet(path)
-    taken = {tool.path[len(path)] for tool in found.tools}
+    taken = {tool.schema_path[len(path)] for tool in (*found.tools, *found.outputs)}
     nested: list[ToolSet] = []
     for step, item in value.items() if isinstance(value, dict) else enumerate(value):
         if step in taken or step in _NOT_DECLARATIONS or not isinstance(item, dict | list):
@@ -69,7 +70,7 @@ def _search(value: Json, path: Path) -> Iterator[ToolSet]:
             found.tools.append(tool)
         else:
             nested += _search(item, (*path, step))
-    if found.tools or is_broken_request:
+    if found.tools or found.outputs or is_broken_request:
         yield found
     yield from nested
 

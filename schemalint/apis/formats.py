@@ -8,6 +8,8 @@ from schemalint.apis.chat import Chat, Functions
 from schemalint.apis.gemini import Gemini
 from schemalint.apis.mcp import Mcp
 from schemalint.apis.messages import Messages
+from schemalint.apis.ollama import Ollama
+from schemalint.apis.python_objects import Declared, is_omitted, member, read_object
 from schemalint.apis.responses import Responses
 from schemalint.errors import InvalidInput
 from schemalint.schema.pointers import reach
@@ -16,7 +18,7 @@ from schemalint.schema.values import Json, Object
 Envelope = Literal["chat", "responses", "messages", "gemini", "bedrock", "mcp"]
 ENVELOPES: tuple[str, ...] = get_args(Envelope)
 APIS: dict[str, Api] = {
-    api.name: api for api in (Chat(), Messages(), Mcp(), Bedrock(), Responses(), Gemini(), Functions())
+    api.name: api for api in (Chat(), Messages(), Mcp(), Bedrock(), Responses(), Gemini(), Functions(), Ollama())
 }
 """In the order in which they are asked: the surest spellings first."""
 
@@ -30,6 +32,7 @@ DECLARING_KEYS = frozenset(path[0] for path in (*TOOL_LISTS, *CHOICE_PLACES))
 """The keys of a request under which tools are declared or chosen."""
 TELLTALES = "|".join(dict.fromkeys(api.telltale for api in _ALL))
 _REQUEST_KEYS = frozenset(key for api in _ALL for key in api.request_keys)
+_CONVERSATION_KEYS = tuple(dict.fromkeys(api.conversation_key for api in _ALL if api.declaring_types))
 _MODES = {"none": "none", "required": "required", "any": "required"}
 
 
@@ -47,38 +50,51 @@ def model_of(request: Object) -> str | None:
 
 
 def read_tool(value: Any, under: str | int | None = None) -> Tool | None:
-    """The function that a dict, an SDK's object or a pydantic class declares. `under` is the key of its list."""
-    if isinstance(value, type) and hasattr(value, "model_json_schema"):
-        schema = value.model_json_schema()
-        wording = {"description": schema.pop("description")} if "description" in schema else {}
-        made = Tool(APIS["mcp"], {"name": value.__name__, **wording, Mcp.schema_field: schema})
-        made.model = value
+    """The function that a dict, an object, a class or a Python function declares. `under` is the key of its list."""
+    entry = value if type(value) is dict else read_object(value)
+    if type(entry) is Declared:
+        given = {"name": entry.name, "description": entry.description, "strict": entry.strict or None}
+        made = Tool(APIS["mcp"], {k: v for k, v in given.items() if v} | {Mcp.schema_field: entry.schema})
+        made.model = entry.model
         return made
-    entry = as_dict(value)
     for api in _ALL if type(entry) is dict else ():
         if tool := api.read_tool(entry, under):
-            return tool
+            # Any object may have a name. Its parameters may then be under a key that nothing here knows.
+            is_doubtful = tool.schema is None and api.name == "functions" and not hasattr(value, "keys")
+            return None if is_doubtful and entry.keys() - {"name", "description"} else tool
     return None
 
 
-def as_dict(value: Any) -> Any:
-    """An SDK's object as the JSON that it stands for. Anything else is returned as it is."""
-    if type(value) is dict or isinstance(value, type):
-        return value
-    if hasattr(value, "model_dump"):
-        return value.model_dump(mode="json", by_alias=True, exclude_none=True)
-    return dict(value) if hasattr(value, "keys") else value
+def is_settings(value: Any) -> bool:
+    """Whether it is an object of an SDK that holds a request's settings, as Gemini's config does."""
+    return hasattr(value, "model_fields_set") and hasattr(value, "tools") and hasattr(value, "response_schema")
 
 
 def as_request(value: Any) -> Object:
     """An SDK's keyword arguments, with a settings object as the dict that the SDK takes just as well."""
-    request = dict(value)
-    config: Any = request.get("config")
-    if hasattr(config, "model_fields_set"):
-        request["config"] = fields = {name: getattr(config, name) for name in config.model_fields_set}
-        if hasattr(fields.get("tool_config"), "model_dump"):
-            fields["tool_config"] = fields["tool_config"].model_dump(mode="json", exclude_none=True)
+    fields = {name: getattr(value, name) for name in sorted(value.model_fields_set)} if is_settings(value) else value
+    request = {key: item for key, item in fields.items() if not is_omitted(item)}
+    if is_settings(request.get("config")):
+        request["config"] = as_request(request["config"])
+    if hasattr(request.get("tool_config"), "model_dump"):
+        request["tool_config"] = request["tool_config"].model_dump(mode="json", exclude_none=True)
     return request
+
+
+def types_in(request: Object) -> set[Json]:
+    """Those of the conversation's items and of their blocks. One quick look tells whether a search is worth it."""
+    types: set[Json] = set()
+    for key in _CONVERSATION_KEYS:
+        for item in request[key] if isinstance(request.get(key), list | tuple) else ():
+            content = member(item, "content")
+            for each in content if isinstance(content, list | tuple) else (item,):
+                if isinstance(kind := member(each, "type"), str):
+                    types.add(kind)
+    return types
+
+
+def evident_endpoint(request: Object, types: set[Json]) -> str | None:
+    return next((api.name for api in _ALL if api.is_evident_request(request, types)), None)
 
 
 def choices_in(request: Object) -> list[Choice]:

@@ -6,6 +6,7 @@ from schemalint.apis.base import Api
 class Mcp(Api):
     name = "mcp"
     schema_field = telltale = "inputSchema"
+    result_field = "outputSchema"
     needs_schema = True
     takes_strict = False
     is_sendable = False

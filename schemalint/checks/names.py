@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from schemalint.checks.base import Check
 from schemalint.checks.hints import strip
 from schemalint.checks.rule import FactKeys
-from schemalint.checks.walk import RESHAPED, WIDER, Change, Rewriting, Walk
+from schemalint.checks.walk import INEXACT, RESHAPED, WIDER, Change, Rewriting, Walk
 from schemalint.codecs.objects import Renamed
 from schemalint.findings import Fault
 from schemalint.schema.document import Document
@@ -105,4 +105,6 @@ class PropertyName(Check):
             needs = codec.encode(node["dependentRequired"])
             node["dependentRequired"] = {k: list(map(codec.sent_name, v)) for k, v in needs.items()}
         remedy = f"Renamed ({', '.join(f'{old} to {new}' for old, new in stand_ins.items())}); `restore` renames back."
-        return Change(RESHAPED | WIDER if blind else RESHAPED, remedy, node, codec)
+        # An open object takes any value under an original name, and `restore` reads that as the property.
+        looseness = WIDER if blind else 0 if node.get("additionalProperties") is False else INEXACT
+        return Change(RESHAPED | looseness, remedy, node, codec)

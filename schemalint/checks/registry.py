@@ -21,6 +21,7 @@ from schemalint.checks import (
     names,
     objects,
     one_of,
+    outputs,
     patterns,
     references,
     requests,
@@ -104,6 +105,7 @@ _RUN_BY_NAME: tuple[type[Rule], ...] = (
     spellings.Respelt,
     dependents.DependentKeyword,
     lookalikes.LookalikeBranch,
+    outputs.UnknownOutput,
     strictness.MixedStrict,
     strictness.NotStrict,
     strictness.StrictBudget,
@@ -111,7 +113,7 @@ _RUN_BY_NAME: tuple[type[Rule], ...] = (
 # Where a rule has two classes, the first declares it.
 _DECLARED = {rule.name: rule for rule in reversed((*NODE_CHECKS, *_TOOL_CHECKS, *_REQUEST_CHECKS, *_RUN_BY_NAME))}
 RULES: dict[str, type[Rule]] = dict(sorted(_DECLARED.items()))
-TRAITS: tuple[type[Rule], ...] = (keyword.KeptWhole, strictness.RequestStrictFlag)
+TRAITS: tuple[type[Rule], ...] = (keyword.KeptWhole, outputs.OutputRules, strictness.RequestStrictFlag)
 """Kinds of fact that give no finding of their own."""
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from schemalint.apis.python_objects import Unread
 from schemalint.checks.rule import FactKeys
 from schemalint.checks.sending import Draft, Remedy, RequestCheck
 from schemalint.checks.tools import InvalidTool
@@ -34,8 +35,9 @@ class NotATool(RequestCheck):
 
     def faults(self) -> Iterable[Fault]:
         for path, entry in self.tools.others:
-            if not isinstance(entry, dict) and not callable(entry):
-                yield self.malformed(None, f"{show(entry)} is not a tool.", path)
+            if not isinstance(entry, dict):
+                reason = entry.reason if isinstance(entry, Unread) else f"{show(entry)} is not a tool."
+                yield self.malformed(None, reason, path)
 
     def fix(self, fault: Fault, draft: Draft) -> None:
         draft.set_aside(fault)
@@ -107,8 +109,7 @@ class UnknownToolChoice(RequestCheck):
 
     def faults(self) -> Iterable[Fault]:
         for choice in self.tools.choices:
-            known = [tool.name for tool in self.tools.tools]
-            known += [entry.get("name") for _, entry in self.tools.others if isinstance(entry, dict)]
+            known = [*(tool.name for tool in self.tools.tools), *self.tools.other_names]
             for path, name in choice.names:
                 if name not in known:
                     fault = self.malformed(

@@ -21,9 +21,11 @@ def wrap(node: Object) -> Change:
     return Change(RESHAPED, "Wrapped in the one property `value`.", wrapper, Boxed("value"))
 
 
-def _is_object_in_effect(node: Object, walk: Walk) -> bool:
+def _is_object_in_effect(node: Object, walk: Walk, target: Target) -> bool:
     """Arguments are an object, so a root that allows one and asks for nothing else is one."""
     types = walk.document.overlap.types(dict(node))
+    if target.is_for_outputs:
+        return types == {"object"} and not node.keys() & {"enum", "const"}
     is_open = len(types) == len(TYPES) and not node.keys() & {"items", "prefixItems"}
     return "object" in types and not node.keys() & {"enum", "const"} and (is_open or types <= {"object", "null"})
 
@@ -45,6 +47,8 @@ class RootType(Check):
 
     @classmethod
     def fallback(cls, target: Target, site: Site, rewriting: bool) -> Fact | None:
+        if target.is_for_outputs:
+            return None
         return None if not rewriting and all(each.all(cls.name) for each in target.members or [target]) else CONVENTION
 
     def find(self, node: Object, walk: Walk) -> bool:
@@ -52,13 +56,16 @@ class RootType(Check):
         return not (self.fact.get("object_unions") and branches and all(map(_is_object_branch, branches)))
 
     def describe(self, node: Object, found: bool, document: Document) -> Iterable[Fault]:
-        if "type" in node:
+        if self.target.is_for_outputs and self.fact.is_weak and self.fact.get("note"):
+            problem = f"The root is not an object. {self.fact.get('note')}"
+            yield Fault(self.name, "warning", "rejected", "type", problem, ("type",), self.fact.source)
+        elif "type" in node:
             yield self.fault("type", f'The root\'s type is {show(node["type"])}; it must be "object".')
         else:
             yield self.fault("type", 'The root lacks `"type": "object"`.', ())
 
     def fix(self, node: Object, found: bool, walk: Rewriting) -> Change:
-        if _is_object_in_effect(node, walk):
+        if _is_object_in_effect(node, walk, self.target):
             return Change(NARROWER, 'Set `"type": "object"`.', {"type": "object"} | node | {"type": "object"})
         return wrap(node) if walk.options.reshape else self.stuck()
 
@@ -80,7 +87,8 @@ class RootUnion(KeywordCheck):
 
     @classmethod
     def fallback(cls, target: Target, site: Site, rewriting: bool) -> Fact | None:
-        must_stand_alone = target.is_rigid or target.all("union-siblings")
+        may_be_any = target.is_for_outputs and not any(fact.fails_request for fact in target.all(RootType.name))
+        must_stand_alone = (target.is_rigid or target.all("union-siblings")) and not may_be_any
         return PREREQUISITE if rewriting and site.position == "root" and must_stand_alone else None
 
     def find(self, node: Object, walk: Walk) -> Fact | None:
@@ -94,7 +102,7 @@ class RootUnion(KeywordCheck):
     def fix(self, node: Object, found: Fact, walk: Rewriting) -> Change:
         if self.site.position != "root":
             return distribute(node, [], walk)
-        is_object = _is_object_in_effect(node, walk)
+        is_object = _is_object_in_effect(node, walk, self.target)
         if walk.options.reshape and not (is_object and node.get("properties")):
             return wrap(node | {"type": "object"} if is_object else node)
         return fold(node, walk) if is_object else self.stuck(found)

@@ -3,9 +3,11 @@
 from collections.abc import Iterable
 
 from schemalint.apis.base import Tool
+from schemalint.apis.outputs import Output
+from schemalint.checks.outputs import rules_for
 from schemalint.checks.rule import FactKeys, Rule
 from schemalint.checks.sending import Draft, Remedy, ToolCheck
-from schemalint.findings import Fault
+from schemalint.findings import Fault, Path
 from schemalint.schema.keywords import nodes
 from schemalint.schema.values import Object, Schema
 from schemalint.targets.target import Target
@@ -20,12 +22,13 @@ _BUDGETS = {
 
 
 def variant_for(tool: Tool, target: Target, request: Object | None, strict: bool | None = None) -> Target:
-    """The variant of a target that applies to one tool."""
+    """The variant of a target that applies to one tool or output schema."""
     if strict is None and (tool.body.get("strict") is True or (request and RequestStrictFlag.is_set(request, target))):
         strict = True
     if strict is not None and strict != target.is_strict:
         target = target.variant("strict" if strict else "non-strict")
-    return target.variant("protobuf") if tool.is_protobuf else target
+    target = target.variant("protobuf") if tool.is_protobuf else target
+    return rules_for(target, tool.is_result) if type(tool) is Output else target
 
 
 class RequestStrictFlag(Rule):
@@ -97,7 +100,10 @@ class MixedStrict(Rule):
 
 
 class NotStrict(Rule):
-    """A tool could not be strict without reshaping, and is sent without it."""
+    """Strict mode was asked for, and a tool is sent without it.
+
+    Either the tool cannot be strict without reshaping, or the model has no strict mode.
+    """
 
     name = "not-strict"
     runs = "rewrite"
@@ -107,11 +113,17 @@ class NotStrict(Rule):
         message = "This tool cannot be strict without reshaping its arguments."
         return Fault(cls.name, "error", "rejected", "strict", message, tool.path)
 
+    @classmethod
+    def unavailable(cls, target: Target, path: Path) -> Fault:
+        message = f"Strict mode was asked for, and {target.name} has none that these tools could turn on."
+        return Fault(cls.name, "warning", "ignored", "strict", message, path)
+
 
 class StrictBudget(Rule):
     """The request's strict tools together are past a limit, such as on optional parameters.
 
-    Tools are admitted in order. `prepare` sends those that do not fit without strict mode.
+    An output schema counts first, and then tools are admitted in order. `prepare` sends those that
+    do not fit without strict mode.
     """
 
     name = "strict-budget"
@@ -125,7 +137,7 @@ class StrictBudget(Rule):
         """Admit a tool with a well-formed schema, or say why there is no room for it."""
         if not (facts := target.all(self.name)):
             return None
-        totals = dict(self._spent, tools=self._spent["tools"] + 1)
+        totals = dict(self._spent, tools=self._spent["tools"] + (type(tool) is not Output))
         for node in nodes(schema):
             if properties := node.get("properties"):
                 totals["fields"] += len(properties)
@@ -137,7 +149,11 @@ class StrictBudget(Rule):
         for fact in facts:
             measure, limit = fact.options["measure"], fact.options["limit"]
             if totals[measure] > limit:
-                problem = f"With this tool the request has {totals[measure]} {_BUDGETS[measure]}; the limit is {limit}."
-                return self.by(fact, "strict", f"{problem} Make it non-strict or leave it out.", tool.path)
+                excess = f"the request has {totals[measure]} {_BUDGETS[measure]}; the limit is {limit}."
+                if type(tool) is Output:
+                    return self.by(fact, "strict", f"With its output schema {excess}", tool.schema_path)
+                return self.by(
+                    fact, "strict", f"With this tool {excess} Make it non-strict or leave it out.", tool.path
+                )
         self._spent = totals
         return None

@@ -54,6 +54,8 @@ class DuplicateTool(ToolCheck):
         return {(str(t.namespace), t.name): t for t in reversed(self.tools.tools) if isinstance(t.name, str)}
 
     def faults(self, tool: Tool) -> Iterable[Fault]:
+        if tool.is_in_conversation:  # a search may load a tool again
+            return
         if isinstance(tool.name, str) and self._first[str(tool.namespace), tool.name] is not tool:
             yield self.malformed("name", "Another tool has this name.", (*tool.body_path, "name"))
 

@@ -29,6 +29,8 @@ CONSULTED = 128
 """The codec looks at the rewritten schema, so a caller must get a copy of that."""
 DOUBTFUL = 256
 """The author may have meant something else, and is warned."""
+INEXACT = 512
+"""The schema lets through something that `restore` refuses, but that a model has no cause to send."""
 
 
 class Walk(Protocol):

@@ -3,6 +3,7 @@
 import marshal
 from collections.abc import Iterator
 
+from schemalint.apis.outputs import Output
 from schemalint.checks.malformed import DuplicateKey, NotChecked
 from schemalint.cli.inputs import Found, Inputs
 from schemalint.errors import LimitExceeded, UnknownModel
@@ -42,15 +43,19 @@ def without_repeats(source: list[Found], run: Run) -> Iterator[Found]:
     """A batch or fine-tuning file repeats its tools on every line. Each is checked where it first occurs."""
     first: dict[bytes, int] = {}
     for found in source:
-        for tool in found.tools.tools:
+        for tool in found.tools.schemas:
             if len(source) > 1:
-                key = marshal.dumps((found.tools.model, tool.api.name, str(tool.name), tool.entry or tool.schema), 0)
+                content = (tool.body, tool.schema) if isinstance(tool, Output) else tool.entry or tool.schema
+                key = marshal.dumps((found.tools.model, tool.api.name, str(tool.name), content), 0)
                 if first.setdefault(key, found.document) != found.document:
                     found.tools.repeats.add(tool)
                     place = (found.source.name, tool.label)
                     run.repeats[place] = run.repeats.get(place, 1) + 1
                     continue
-            run.tools += 1
+            if isinstance(tool, Output):
+                run.outputs += 1
+            else:
+                run.tools += 1
         yield found
 
 
@@ -61,7 +66,7 @@ def _findings_in(
     targets = inputs.targets(models)
     run.reasons |= {reason: None} if reason else {}
     for target, names in targets.items():
-        variants = {found.variant(tool, target): None for tool in found.tools.tools}
+        variants = {found.variant(tool, target): None for tool in (*found.tools.outputs, *found.tools.tools)}
         for variant in variants or [target]:
             run.targets.setdefault(variant.name, {}).update(dict.fromkeys(names))
     source, has_holes = found.source, bool(found.source.unchecked(found.document, ()))
@@ -72,8 +77,8 @@ def _findings_in(
             continue
         is_shown = locates_notes or finding.severity != "note" or inputs.config.path
         yield found.located(finding, start) if is_shown else Finding(*finding[:10], source.name)
-    for tool in found.tools.tools if has_holes else ():
-        for hole in source.unchecked(found.document, tool.path):
+    for tool in (*found.tools.outputs, *found.tools.tools) if has_holes else ():
+        for hole in source.unchecked(found.document, tool.schema_path if isinstance(tool, Output) else tool.path):
             inside = (
                 hole[len(tool.schema_path) :]
                 if hole[: len(tool.schema_path)] == tuple(map(str, tool.schema_path))

@@ -13,6 +13,7 @@ import click
 from schemalint.apis.base import Tool
 from schemalint.apis.discovery import is_schema, schema_set, search
 from schemalint.apis.formats import SCHEMA_FIELDS, TELLTALES, WRAPPERS
+from schemalint.apis.outputs import OUTPUT_TELLTALE
 from schemalint.apis.toolset import ToolSet
 from schemalint.checks.strictness import variant_for
 from schemalint.cli import config
@@ -29,7 +30,7 @@ from schemalint.targets.catalog import DEFAULT_MODELS
 from schemalint.targets.target import Target
 
 Command = TypeVar("Command", bound=Callable[..., Any])
-_MAY_HOLD_TOOLS = "|".join(sorted(SCHEMA_FIELDS | WRAPPERS))
+_MAY_HOLD_TOOLS = "|".join([*sorted(SCHEMA_FIELDS | WRAPPERS), OUTPUT_TELLTALE])
 
 config_option = click.option("--config", "config_path", metavar="FILE", help="Use this configuration file.")
 _OPTIONS = (
@@ -72,9 +73,9 @@ class Found(NamedTuple):
     def variant(self, tool: Tool, target: Target) -> Target:
         return variant_for(tool, target, self.tools.request)
 
-    def whole_tools(self) -> Iterator[Tool]:
+    def whole(self, tools: Sequence[Tool]) -> Iterator[Tool]:
         """For the commands that need all of a schema. Each tool that is passed over is named."""
-        for tool in self.tools.tools:
+        for tool in tools:
             holes = self.source.unchecked(self.document, tool.schema_path)
             if any(hole[-1] not in ("description", "title") for hole in holes):
                 say(

@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from schemalint.apis.base import Tool
+from schemalint.apis.outputs import Output
 from schemalint.apis.toolset import ToolSet
 from schemalint.cli import output
 from schemalint.cli.findings import without_repeats
@@ -73,7 +74,7 @@ def _matrix(inputs: Inputs, options: Options, examples: bool) -> Matrix:
         except UnknownModel as error:
             inputs.unreadable.append(Unreadable(found.source.name, str(error)))
     targets = inputs.targets(list(models))
-    tools = [(found, tool) for found in sets for tool in found.whole_tools()]
+    tools = [(found, tool) for found in sets for tool in found.whole(found.tools.schemas)]
     rows = []
     for found, tool in output.progress(tools if targets else [], "tools"):
         try:
@@ -81,6 +82,8 @@ def _matrix(inputs: Inputs, options: Options, examples: bool) -> Matrix:
         except LimitExceeded as error:
             inputs.unreadable.append(Unreadable(found.source.name, f"{tool.label or 'the schema'}: {error}"))
             continue
+        if isinstance(tool, Output) and tool.is_result and not any(cell.findings for cell in cells):
+            continue  # no model sees it, so it has a row only for its faults
         line = (found.source.locate(found.document, tool.path) or (None,))[0]
         name, description = (
             tool.label or os.path.basename(found.source.name),
@@ -92,23 +95,28 @@ def _matrix(inputs: Inputs, options: Options, examples: bool) -> Matrix:
 
 def _cell(found: Found, tool: Tool, target: Target, inputs: Inputs, options: Options, examples: bool) -> Cell:
     """Each tool on its own. The rules on a whole request are for `check`."""
-    alone, files = ToolSet(found.tools.path, tools=[tool]), found.neighbours
+    alone, files = ToolSet(found.tools.path), found.neighbours
     variant = found.variant(tool, target)
+    if isinstance(tool, Output):
+        alone.outputs.append(tool)
+    else:
+        alone.tools.append(tool)
+        target = variant
 
     def shown(findings: Iterable[Located]) -> list[Finding]:
         located = (found.located(finding, start) for finding, start in findings)
         return [adjusted for finding in located if (adjusted := inputs.config.applied_to(finding))]
 
-    outgoing = Outgoing(alone, variant, Settings(options, files=files))
-    result = outgoing.ready[0].result if outgoing.ready else None
+    outgoing = Outgoing(alone, target, Settings(options, files=files))
+    result = next((each.result for each in outgoing.ready or outgoing.outputs), None)
     size = compact_size(tool.schema)
     return Cell(
-        shown(check_set(alone, [variant], None, files)),
+        shown(check_set(alone, [target], None, files)),
         shown(outgoing.changes()),
         None if tool.schema is None else view_of_tool(tool, variant, files),
         result.schema if result else None,
-        bool(result and (result.reshaped or outgoing.ready[0].name != tool.name)),
+        bool(result and (result.reshaped or outgoing.stand_ins)),
         size,
         compact_size(result.schema) if result else size,
-        verify_tool(tool, variant, options, files) if examples and result else None,
+        verify_tool(tool, variant, options, files) if examples and outgoing.ready else None,
     )

@@ -17,7 +17,7 @@ from schemalint.errors import InvalidInput, InvalidSchema
 from schemalint.findings import Finding
 from schemalint.options import DEFAULTS
 from schemalint.reports.check_text import place_of, wrapped
-from schemalint.reports.run import counted, printable
+from schemalint.reports.run import counted, printable, tools_and_outputs
 from schemalint.requests.editing import assembled
 from schemalint.requests.outgoing import Outgoing, Settings
 from schemalint.schema.values import Json
@@ -86,12 +86,14 @@ class _Job:
         self.fatal: list[Finding] = []
         self._reshaped: dict[str, dict[str, None]] = {}
         self._targets: dict[str, None] = {}
+        self._reshaped_outputs: dict[str, None] = {}
         self._tools = 0
+        self._outputs = 0
         self._needs_reshaping = False
 
     def add(self, found: Found, inputs: Inputs, settings: Settings) -> None:
         tools = found.tools
-        if settings.to and tools.request is not None:
+        if settings.to and (tools.request is not None or tools.outputs):
             raise InvalidInput("--to converts a list of tools, never a whole request.")
         if settings.to and tools.tools[0].api is BARE:
             raise InvalidInput("--to needs tools, and this is a bare schema, which has no name.")
@@ -108,6 +110,11 @@ class _Job:
             renaming = ["its name"] if ready.name != ready.tool.name else []
             if parameters := renaming + ready.result.reshaped_parameters:
                 self._reshaped.setdefault(ready.tool.label or "the schema", {}).update(dict.fromkeys(parameters))
+        for each, target, result, _ in outgoing.outputs:
+            self._outputs += 1
+            self._targets[target.name] = None
+            if result and result.reshaped:
+                self._reshaped_outputs[each.label] = None
         if tools.tools and not tools.tools[0].path:
             entries = [outgoing.ready[0].entry]
             self.documents[found.document] = (outgoing.api.gathered(entries, bool) if settings.to else entries)[0]
@@ -126,10 +133,13 @@ class _Job:
             yield f"  {change.message} {change.remedy or ''}".rstrip()
         for tool, parameters in self._reshaped.items():
             yield f"Calls to {tool} need restore, for: {', '.join(parameters)}"
+        for label in self._reshaped_outputs:
+            yield f"Answers to {label} need restore_output."
         nouns = {"note": "harmless change", "warning": "warning", "error": "remaining error"}
         parts = [counted(counts[severity], noun) for severity, noun in nouns.items() if counts[severity]]
         outcome = ", ".join(parts) or "nothing to change"
         more = " -v lists them all." if len(shown) < len(changes) else ""
-        yield f"Transformed {counted(self._tools, 'tool')} for {', '.join(self._targets)}: {outcome}.{more}"
+        subjects = tools_and_outputs(self._tools, self._outputs)
+        yield f"Transformed {subjects} for {', '.join(self._targets)}: {outcome}.{more}"
         if self._needs_reshaping:
             yield "--reshape mends the rest, if your code passes each call through schemalint's restore."

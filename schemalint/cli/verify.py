@@ -43,7 +43,7 @@ def verify(style: str, seed: int, calls: int, seconds: float, **given: Any) -> N
     jobs = [
         (found, tool, found.variant(tool, target))
         for found in sets
-        for tool in found.whole_tools()
+        for tool in found.whole(found.tools.tools)
         for target in inputs.targets_for(found.tools)
     ]
     with keep_hypothesis_out_of_the_project(True):

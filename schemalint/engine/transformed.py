@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Unpack
 
 from schemalint.apis.discovery import is_tool
-from schemalint.checks.walk import REJECTED, RESHAPED, STUCK, WIDER
+from schemalint.checks.walk import INEXACT, REJECTED, RESHAPED, STUCK, WIDER
 from schemalint.codecs.base import Notes
 from schemalint.engine.fitting import fit
 from schemalint.engine.log import changes_in
@@ -47,7 +47,7 @@ class Transformed:
     @property
     def exact(self) -> bool:
         """Whether everything that `schema` accepts restores to a valid call."""
-        return not self._pass.effects & WIDER
+        return not self._pass.effects & (WIDER | INEXACT)
 
     @property
     def accepted(self) -> bool:

@@ -9,4 +9,5 @@ def render(run: Run) -> Object:
     for entry in findings if run.repeats else ():
         entry["count"] = run.repeats.get((entry.get("file"), entry["tool"]), 1)
     errors = [{"file": e.name, "line": e.line, "column": e.column, "message": e.cause} for e in run.unreadable]
-    return {"version": 1, "tools": run.tools, "findings": findings} | ({"errors": errors} if errors else {})
+    optional = {"outputs": run.outputs, "errors": errors}
+    return {"version": 1, "tools": run.tools, "findings": findings} | {k: v for k, v in optional.items() if v}

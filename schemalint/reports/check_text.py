@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 
 from schemalint.findings import RANK, Finding
-from schemalint.reports.run import Run, counted, grouped, printable
+from schemalint.reports.run import Run, counted, grouped, printable, tools_and_outputs
 from schemalint.sources.base import Source
 
 Paint = Callable[[str, str], str]
@@ -76,7 +76,7 @@ def _verdicts(run: Run, shows_notes: bool, width: int, paint: Paint) -> Iterator
     asides = [f"{counted(number, noun)} {what}" for number, noun, what in tallies if number]
     if not shows_notes and any(finding.severity == "note" for finding in run.findings):
         asides.append("--notes lists the notes")
-    scope = f"Checked {counted(run.tools, 'tool')} in {counted(len(run.sources), 'file')}"
+    scope = f"Checked {tools_and_outputs(run.tools, run.outputs)} in {counted(len(run.sources), 'file')}"
     scope += f" for {' and '.join(run.reasons)}" if run.reasons else ""
     yield from wrapped("; ".join([scope, *asides]) + ".", width)
     counts: Counter[tuple[str, str]] = Counter((finding.target, finding.severity) for finding in run.findings)

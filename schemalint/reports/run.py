@@ -22,6 +22,7 @@ class Run:
         self.repeats: dict[tuple[str | None, str | None], int] = {}
         """How often a tool occurs in a file, where that is more than once."""
         self.tools = 0
+        self.outputs = 0
         self.skipped_files = 0
         self.ignored = 0
         self.in_baseline = 0
@@ -58,3 +59,8 @@ def printable(text: str) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def tools_and_outputs(tools: int, outputs: int) -> str:
+    parts = [counted(number, noun) for number, noun in ((tools, "tool"), (outputs, "output schema")) if number]
+    return " and ".join(parts) or "0 tools"

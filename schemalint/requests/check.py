@@ -1,16 +1,21 @@
 """`check` and `preview`."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from schemalint.apis.base import BARE, Tool
 from schemalint.apis.discovery import schema_set, search
-from schemalint.apis.formats import Envelope, is_request, read_tool, require_envelope
+from schemalint.apis.formats import Envelope, as_request, is_request, is_settings, read_tool, require_envelope
+from schemalint.apis.outputs import Output
+from schemalint.apis.python_objects import Unread, read_object
 from schemalint.apis.toolset import ToolSet
+from schemalint.checks.malformed import InvalidValue
+from schemalint.checks.outputs import UnknownOutput, what_matters
 from schemalint.checks.registry import sending_checks
 from schemalint.checks.strictness import MixedStrict, StrictBudget, variant_for
 from schemalint.engine.lint import findings_in, view_of
 from schemalint.findings import Finding
-from schemalint.requests.editing import Editor
+from schemalint.requests.editing import Editor, put_output
 from schemalint.requests.outgoing import Located
 from schemalint.schema.document import Document, parse
 from schemalint.schema.references import Files
@@ -29,7 +34,7 @@ def check(tools: Json, model: Model | None = None, *, endpoint: Envelope | None 
         return findings_in(parse(tools, target.is_protobuf), target)
     require_envelope("endpoint", endpoint)
     findings: list[Finding] = []
-    for found in _sets_in(tools):
+    for found in _sets_in(_as_data(tools)):
         models = each_model(model or found.model or DEFAULT_MODELS)
         targets = list(dict.fromkeys(map(BUILT_IN.resolve, models)))
         findings += [finding for finding, _ in check_set(found, targets, endpoint)]
@@ -38,8 +43,14 @@ def check(tools: Json, model: Model | None = None, *, endpoint: Envelope | None 
 
 def preview(schema: Json, model: Model) -> Json:
     """A schema as the model gets it if it is sent unchanged. Tools and requests keep their envelope."""
-    sets = _sets_in(schema)
-    return preview_sets(schema, sets, [BUILT_IN.resolve(model)] * len(sets))
+    document = _as_data(schema)
+    sets = _sets_in(document)
+    return preview_sets(document, sets, [BUILT_IN.resolve(model)] * len(sets))
+
+
+def _as_data(value: Any) -> Any:
+    is_given_to_an_sdk = is_settings(value) or is_request(value)
+    return as_request(value) if is_given_to_an_sdk else value
 
 
 def _sets_in(value: Json) -> list[ToolSet]:
@@ -47,9 +58,11 @@ def _sets_in(value: Json) -> list[ToolSet]:
         return [ToolSet.of(value)]
     if not isinstance(value, dict) and (tool := read_tool(value)):
         return [ToolSet(tools=[tool])]
+    if not isinstance(value, dict) and isinstance(read_object(value), Unread):
+        return [ToolSet.of([value])]
     if isinstance(value, dict):
         given = ToolSet.of(value)
-        if given.request is not None and given.lists:
+        if given.request is not None and (given.lists or given.schemas):
             return [given]
         if sets := search(value):
             return sets
@@ -63,19 +76,25 @@ def check_set(
 ) -> Iterator[Located]:
     documents: dict[tuple[Tool, bool], Document] = {}  # each is parsed once for each dialect
     for target in targets:
-        variants = [variant_for(tool, target, found.request) for tool in found.tools]
-        checks = {variant: sending_checks(variant, found, endpoint) for variant in {target, *variants}}
-        strict, budget = next((variant for variant in variants if variant.is_strict), None), StrictBudget()
-        for tool, variant in zip(found.tools, variants, strict=True):
+        variants = {tool: variant_for(tool, target, found.request) for tool in found.schemas}
+        of_tools = [variants[tool] for tool in found.tools]
+        checks = {variant: sending_checks(variant, found, endpoint) for variant in {target, *of_tools}}
+        strict, budget = next((variant for variant in of_tools if variant.is_strict), None), StrictBudget()
+        for tool, variant in variants.items():
             if tool in found.repeats:
                 continue
-            faults = [] if tool.api is BARE else [fault for check in checks[variant][0] for fault in check.faults(tool)]
-            if strict and not variant.is_strict:
-                faults += MixedStrict.faults(tool, strict)
-            if tool.schema is not None or tool.api is BARE:
+            if type(tool) is Output:
+                faults = list(UnknownOutput.faults(tool, variant))
+            else:
+                faults = [] if tool.api is BARE else [f for check in checks[variant][0] for f in check.faults(tool)]
+                faults += MixedStrict.faults(tool, strict) if strict and not variant.is_strict else ()
+            if type(tool.schema) is Unread:
+                faults = [InvalidValue.malformed(None, tool.schema.reason, tool.schema_path)]
+            elif tool.schema is not None or tool.api is BARE:
                 key = (tool, tool.is_protobuf or variant.is_protobuf)
                 document = documents[key] = documents.get(key) or parse(tool.schema, key[1], files)
-                for finding in findings_in(document, variant, tool.label):
+                findings = findings_in(document, variant, tool.label)
+                for finding in what_matters(findings, tool) if type(tool) is Output else findings:
                     yield finding, tool.schema_path
                 if variant.is_strict and (refusal := budget.refusal(tool, document.written, variant)):
                     faults.append(refusal)
@@ -93,13 +112,16 @@ def view_of_tool(tool: Tool, variant: Target, files: Files | None = None) -> Jso
 def preview_sets(document: Json, sets: Sequence[ToolSet], targets: Sequence[Target]) -> Json:
     editor = None
     for found, target in zip(sets, targets, strict=True):
-        for tool in found.tools:
-            if tool.schema is None and tool.api is not BARE:
+        for tool in (*found.outputs, *found.tools):
+            if type(tool.schema) is Unread or (tool.schema is None and tool.api is not BARE):
                 continue
             seen = view_of_tool(tool, variant_for(tool, target, found.request))
             if tool.api is BARE or not isinstance(document, dict | list | tuple):
                 return seen
             editor = editor or Editor(document)
+            if type(tool) is Output:
+                put_output(editor, tool, seen)
+                continue
             if tool.path:
                 editor.put(tool.path, tool.entry)
             editor.put(tool.schema_path, seen)

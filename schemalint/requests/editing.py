@@ -2,11 +2,13 @@
 
 from typing import Any
 
-from schemalint.apis.formats import GROUPS, as_dict, read_tool
+from schemalint.apis.formats import GROUPS, read_tool
+from schemalint.apis.outputs import Output
+from schemalint.apis.python_objects import as_dict
 from schemalint.checks.strictness import RequestStrictFlag
 from schemalint.findings import Path
 from schemalint.requests.outgoing import Outgoing
-from schemalint.schema.values import Json
+from schemalint.schema.values import Json, to_compact_text
 
 _GONE = object()
 
@@ -29,22 +31,33 @@ class Editor:
         self.at(path[:-1])[path[-1]] = value
 
     def remove(self, paths: list[Path]) -> None:
+        """Take items out of their lists."""
+        paths = [path for path in paths if type(path[-1]) is int]
         for path in paths:
             self.put(path, _GONE)
         for holder in (self.at(path[:-1]) for path in paths):
-            if isinstance(holder, list):
-                holder[:] = [entry for entry in holder if entry is not _GONE]
+            holder[:] = [entry for entry in holder if entry is not _GONE]
 
 
 def _shallow_copy(container: Json) -> Any:
     return list(container) if isinstance(container, list | tuple) else dict(as_dict(container))
 
 
+def put_output(editor: Editor, output: Output, schema: Json) -> None:
+    if output.is_for_sdk:
+        output.api.put_class_output(editor.at(output.path), output.steps[0], output.name or "answer", schema)
+    else:
+        editor.put(output.schema_path, to_compact_text(schema) if output.api.output_is_text else schema)
+
+
 def assembled(outgoing: Outgoing, document: Json) -> tuple[Json, list[Any]]:
-    """The document with the tools and the tool choice replaced, and its first list of tools."""
+    """The document with its schemas and tool choice replaced, and its first list of tools."""
     editor, given = Editor(document), outgoing.given
     for ready in outgoing.ready:
         editor.put(ready.tool.path, ready.entry)
+    for output, _, result, left in outgoing.outputs:
+        if result and (left is None or (output.model and not output.is_for_sdk)):
+            put_output(editor, output, result.schema)
     editor.remove([tool.path for tool, _ in outgoing.unusable] + outgoing.dropped)
     lists = [editor.at(path) for path, entries in given.lists if isinstance(entries, list | tuple)]
     if outgoing.settings.to or any(ready.api is not ready.tool.api for ready in outgoing.ready):
@@ -71,7 +84,7 @@ def _update_request(outgoing: Outgoing, editor: Editor) -> None:
     given = outgoing.given
     request = editor.at(given.path)
     for path, name in (each for choice in given.choices for each in choice.names):
-        editor.put(given.path + path, next((each.name for each in outgoing.ready if each.tool.name == name), name))
+        editor.put(given.path + path, outgoing.stand_ins.get(name, name))
     if any(ready.target.is_strict for ready in outgoing.ready):
         request |= dict.fromkeys(RequestStrictFlag.fields(outgoing.target), True)
     if outgoing.is_without_tools:

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from schemalint.apis.base import BARE, Api, Tool
 from schemalint.apis.formats import APIS
+from schemalint.apis.outputs import Output
 from schemalint.apis.toolset import ToolSet
 from schemalint.checks.limits import SizeLimit
-from schemalint.checks.malformed import InvalidValue
+from schemalint.checks.malformed import InvalidValue, NotChecked
 from schemalint.checks.registry import sending_checks
 from schemalint.checks.requests import UnknownToolChoice
 from schemalint.checks.sending import Remedy, ToolCheck
@@ -24,6 +25,7 @@ from schemalint.engine.transformed import Transformed, one_schema
 from schemalint.errors import InvalidSchema, LimitExceeded
 from schemalint.findings import Fault, Finding, Path
 from schemalint.options import DEFAULTS, Options
+from schemalint.requests.answers import ReadyOutput, ready_output
 from schemalint.schema.document import parse
 from schemalint.schema.references import Files
 from schemalint.schema.values import Json
@@ -75,6 +77,7 @@ class Outgoing:
         self.fatal: list[Finding] = []
         """What makes the request unusable, whichever tools are set aside."""
         self.dropped: list[Path] = []
+        self.left_to_sdk: list[Tool] = []
         self.is_without_tools = False
         self.needs_reshaping = False
         self._notes: list[Located] = []
@@ -82,23 +85,35 @@ class Outgoing:
         self._strict = self._strictness()
         self._has_strict_field = not (target.all(RequestStrictFlag.name) or target.all(StrictUnavailable.name))
 
-        drafts = given.with_tools([self._draft_of(tool) for tool in given.tools])
+        self.outputs = [self._output(output) for output in given.outputs]
+        tools = self._without_those_left_to_the_sdk(given.tools) if given.request else given.tools
+        drafts = given.with_tools([self._draft_of(tool) for tool in tools])
         tool_checks, request_checks = sending_checks(target, drafts, settings.endpoint)
-        for tool, sent in zip(given.tools, drafts.tools, strict=True):
+        for tool, sent in zip(tools, drafts.tools, strict=True):
             self._add(tool, sent, [] if tool.api is BARE else tool_checks)
         for check in request_checks:
             for fault in () if check.reads_conversation else check.faults():
                 check.fix(fault, self)
         if self.unusable:
             self._refuse_lost_choices()
+        if settings.strict and self.ready and not any(map(self._is_sent_strict, self.ready)):
+            self._say_that_strict_mode_is_missing()
         self.by_sent_name: dict[str, list[Ready]] = {}
         self.by_own_name: dict[str, list[Ready]] = {}
-        for ready in self.ready:
+        for ready in reversed(self.ready):  # a tool that is declared again replaces the earlier one
             self.by_sent_name.setdefault(ready.name, []).append(ready)
             self.by_own_name.setdefault(ready.tool.name, []).append(ready)
+        self.stand_ins = {ready.tool.name: ready.name for ready in self.ready if ready.name != ready.tool.name}
+
+    @property
+    def needs_restoring(self) -> bool:
+        results = [each.result for each in self.ready] + [each.result for each in self.outputs]
+        return bool(self.stand_ins) or any(result and result.reshaped for result in results)
 
     def changes(self) -> list[Located]:
         changes = list(self._notes)
+        for each in self.outputs:
+            changes += zip(each.changes(), repeat(each.output.schema_path))
         for ready in self.ready:
             changes += zip(ready.result.changes_for(ready.tool.label), repeat(ready.tool.schema_path))
         return changes + self.refusals()
@@ -131,6 +146,31 @@ class Outgoing:
 
     def leave_tools_out(self) -> None:
         self.is_without_tools = True
+
+    def _output(self, output: Output) -> ReadyOutput:
+        target = variant_for(output, self.target, None)
+        ready = ready_output(output, target, self.settings.options, self.settings.files)
+        if ready.result:
+            self.needs_reshaping |= ready.result.needs_reshaping
+            if target.is_strict and (excess := self._budget.refusal(output, ready.result.schema, target)):
+                self.note(excess, Remedy(None, excess.severity), output)
+        return ready
+
+    def _without_those_left_to_the_sdk(self, tools: list[Tool]) -> list[Tool]:
+        self.left_to_sdk = [tool for tool in tools if tool.model and self.api.is_run_by_sdk(tool)]
+        for tool in self.left_to_sdk:
+            message = "The SDK declares and calls this function itself, so only `wrap` can prepare it."
+            self.note(
+                Fault(NotChecked.name, "warning", "ignored", None, message, tool.path), Remedy(None, "warning"), tool
+            )
+        return [tool for tool in tools if tool not in self.left_to_sdk]
+
+    def _is_sent_strict(self, ready: Ready) -> bool:
+        return ready.target.is_strict and (ready.api.takes_strict or not self.settings.is_sent)
+
+    def _say_that_strict_mode_is_missing(self) -> None:
+        if not any(finding.keyword == "strict" and finding.severity != "note" for finding, _ in self._notes):
+            self.note(NotStrict.unavailable(self.target, self.given.path), WITHOUT_STRICT)
 
     # One tool
 

@@ -1,125 +1,48 @@
-"""`prepare`, and what it returns."""
+"""`prepare`."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
-from typing import Any, Literal, NamedTuple, Unpack, overload
+from typing import Any, Literal, Unpack
 
-from schemalint.apis.calls import Call, read_call, respelt
 from schemalint.apis.formats import (
     DECLARING_KEYS,
     Envelope,
     as_request,
+    evident_endpoint,
     is_request,
+    is_settings,
     model_of,
     read_tool,
     require_envelope,
+    types_in,
 )
-from schemalint.engine.restoring import Restored, told
-from schemalint.errors import InvalidArguments, InvalidInput, InvalidSchema, UnknownModel, suggestion
-from schemalint.findings import Finding
+from schemalint.apis.outputs import ANY_OUTPUT_KEY
+from schemalint.apis.python_objects import Unread, read_object
+from schemalint.apis.toolset import declared_in_conversation
+from schemalint.errors import InvalidInput, InvalidSchema, UnknownModel
 from schemalint.options import Given, options_from
-from schemalint.requests.outgoing import Outgoing, Ready, Settings
+from schemalint.requests.history import with_history_encoded, with_references_renamed
+from schemalint.requests.outgoing import Outgoing, Settings
+from schemalint.requests.prepared import Prepared
 from schemalint.requests.reuse import prepared_tools
-from schemalint.schema.values import Object, copy, from_text, show, to_text
+from schemalint.schema.values import Json, Object
 from schemalint.targets.catalog import BUILT_IN, Model
+from schemalint.targets.target import Target
 
-
-class Skipped(NamedTuple):
-    """A tool that `on_error="skip"` set aside."""
-
-    name: str | None
-    tool: Any
-    findings: list[Finding]
-
-
-class Prepared:
-    """A request that is ready to send, and the way back from its calls. It can be shared between threads."""
-
-    def __init__(self, outgoing: Outgoing, payload: Object, tools: list[Any]) -> None:
-        self._outgoing = outgoing
-        self.payload: dict[str, Any] = payload
-        """A shallow copy of the request with its tools and tool choice replaced; `{"tools": ...}` for a list."""
-        self.tools: list[Any] = tools
-        self._changes: list[Finding] | None = None
-
-    def __repr__(self) -> str:
-        return f"<Prepared: {len(self._outgoing.ready)} tools for {self._outgoing.target.name}>"
-
-    @cached_property
-    def skipped(self) -> list[Skipped]:
-        return [Skipped(t.label, t.model or copy(t.entry), list(findings)) for t, findings in self._outgoing.unusable]
-
-    @property
-    def changes(self) -> list[Finding]:
-        """Everything that was rewritten, lost, left or set aside."""
-        if self._changes is None:
-            self._changes = [finding for finding, _ in self._outgoing.changes()]
-        return self._changes
-
-    def restore(self, call: Any) -> Call:
-        """A model's call in the tool's own terms, validated. Raises `InvalidArguments` otherwise."""
-        made = read_call(call)
-        ready = _called(self._outgoing.by_sent_name.get(made.name, ()), made)
-        if ready is None:
-            names = [ready.name for ready in self._outgoing.ready]
-            hint = suggestion(made.name, names) or f" The tools are: {', '.join(names[:50])}."
-            raise InvalidArguments([f"there is no tool named {show(made.name)}.{hint}"], made.name, made.id)
-        restored, parsed = ready.result.read(made.arguments), None
-        if ready.tool.model and restored.is_decoded:
-            restored, parsed = _judged_by_class(restored, ready)
-        if restored.faults:
-            raise InvalidArguments(restored.faults, made.name, made.id)
-        return Call(made.id, ready.tool.name, restored.arguments, parsed, ready.tool.namespace, restored.repairs)
-
-    @overload
-    def encode(self, call: Call) -> Call: ...
-    @overload
-    def encode(self, call: Any) -> dict[str, Any]: ...
-    def encode(self, call: Any) -> Call | dict[str, Any]:
-        """An earlier, restored call as the model made it, in the envelope that it is given in."""
-        made = call if isinstance(call, Call) else read_call(call)
-        name, arguments = made.name, made.arguments
-        if ready := _called(self._outgoing.by_own_name.get(made.name, ()), made):
-            name = ready.name
-            try:
-                is_text = isinstance(arguments, str) and not isinstance(call, Call)
-                arguments = ready.result.encode(from_text(arguments) if is_text else arguments)
-            except ValueError:
-                arguments = made.arguments  # history may hold a call that was broken to begin with
-        if isinstance(call, Call):
-            return call._replace(name=name, arguments=arguments, parsed=None, repairs=[])
-        return respelt(call, name, arguments)
-
-
-def _called(named: Sequence[Ready], call: Call) -> Ready | None:
-    return named[0] if len(named) == 1 else next((r for r in named if r.tool.namespace == call.namespace), None)
-
-
-def _judged_by_class(restored: Restored, ready: Ready) -> tuple[Restored, Any]:
-    """A class may accept more than its schema says, or less."""
-    from pydantic import ValidationError
-
-    try:
-        return restored._replace(faults=[]), ready.tool.model.model_validate_json(to_text(restored.arguments))
-    except ValidationError as error:
-        places = [(ready.result.locate(restored.arguments, each["loc"]), each["msg"]) for each in error.errors()]
-    # Where the schema has a fault at the same place, its words also say what was sent.
-    by_place = {fault.partition(": ")[0]: fault for fault in reversed(restored.faults)}
-    faults = [by_place.get(fault.partition(": ")[0], fault) for fault in told(places)]
-    return restored._replace(faults=list(dict.fromkeys(faults))), None
+_TELLING_KEYS = DECLARING_KEYS | ANY_OUTPUT_KEY | {"response_mime_type"}
 
 
 def prepare(
-    request: Mapping[str, Any] | Sequence[Any],
+    request: Mapping[str, Any] | Sequence[Any] | Any,
     model: Model | None = None,
     *,
     strict: bool | None = None,
     to: Envelope | None = None,
     endpoint: Envelope | None = None,
     on_error: Literal["raise", "skip"] = "raise",
+    history: bool = False,
     **options: Unpack[Given],
 ) -> Prepared:
-    """Make a request, or a list of tools, ready to send.
+    """Make a request, or a list of tools, ready to send. With `history`, its earlier calls are encoded too.
 
     Raises `InvalidSchema`, naming every unusable tool, unless `on_error="skip"` sets those aside.
     """
@@ -128,35 +51,74 @@ def prepare(
         require_envelope("endpoint", endpoint)
     if on_error not in ("raise", "skip"):
         raise InvalidInput(f'`on_error` must be "raise" or "skip", not {on_error!r}.')
-    given = _as_request_or_list(request)
-    is_dict = isinstance(given, dict)
+    given = _as_request_or_list(request, wants_list=bool(to))
     if to and is_request(given):
         raise InvalidInput("`to` converts a list of tools, never a whole request. Pass the request's tools.")
-    if not (model := model or (model_of(given) if is_dict else None)):
+    if not (model := model or (model_of(given) if isinstance(given, dict) else None)):
         raise UnknownModel("Pass `model=`: nothing here names a model.")
     settings = Settings(options_from(options), strict, to, endpoint, on_error == "skip", is_sent=True)
-    outgoing, (edited, tools) = prepared_tools(_outline(given) if is_dict else given, BUILT_IN.resolve(model), settings)
-    if outgoing.fatal or (outgoing.unusable and not settings.skips):
-        raise InvalidSchema.of([*([] if settings.skips else (f for f, _ in outgoing.refusals())), *outgoing.fatal])
-    if not is_dict:
-        return Prepared(outgoing, {"tools": tools}, tools)
-    return Prepared(outgoing, {key: given[key] if value is None else value for key, value in edited.items()}, tools)
+    if isinstance(given, dict):
+        return _prepared_request(given, BUILT_IN.resolve(model), settings, history)
+    outgoing, (_, tools) = prepared_tools(given, BUILT_IN.resolve(model), settings)
+    _refuse_if_unusable(outgoing)
+    return Prepared(outgoing, {"tools": tools}, tools)
 
 
-def _outline(request: Object) -> Object:
-    """All that preparing a request may depend on. The conversation, above all, is blanked out."""
-    return {key: value if key in DECLARING_KEYS or type(value) is bool else None for key, value in request.items()}
+def _prepared_request(request: Object, target: Target, settings: Settings, history: bool) -> Prepared:
+    types = types_in(request)
+    if not (settings.endpoint or settings.to) and (evident := evident_endpoint(request, types)):
+        settings = settings._replace(endpoint=evident)
+    outgoing, (edited, tools) = prepared_tools(_outline(request, types), target, settings)
+    _refuse_if_unusable(outgoing)
+    prepared = Prepared(outgoing, {key: _filled(key, value, request) for key, value in edited.items()}, tools)
+    if outgoing.stand_ins:
+        prepared.payload = with_references_renamed(prepared.payload, outgoing.stand_ins)
+    if history:
+        prepared.payload = with_history_encoded(prepared.payload, outgoing.stand_ins, prepared.encode)
+    return prepared
 
 
-def _as_request_or_list(value: Any) -> Any:
+def _refuse_if_unusable(outgoing: Outgoing) -> None:
+    skips = outgoing.settings.skips
+    if outgoing.fatal or (outgoing.unusable and not skips):
+        raise InvalidSchema.of([*([] if skips else (finding for finding, _ in outgoing.refusals())), *outgoing.fatal])
+
+
+def _outline(request: Object, types: set[Json]) -> Object:
+    """All that preparing a request may depend on. Of the conversation, only the items that declare tools stay."""
+    outline = {key: value if key in _TELLING_KEYS or type(value) is bool else None for key, value in request.items()}
+    for path, _ in declared_in_conversation(request, types):
+        key, index = str(path[0]), int(path[1])
+        items = outline[key] = outline[key] or []
+        items += [None] * (index + 1 - len(items))
+        items[index] = request[key][index]
+    return outline
+
+
+def _filled(key: str, outlined: Json, request: Object) -> Json:
+    """A member of the prepared outline, with what was blanked out put back."""
+    if outlined is None:
+        return request[key]
+    if key in _TELLING_KEYS or not isinstance(outlined, list):
+        return outlined
+    items = request[key]
+    return [
+        *(given if new is None else new for given, new in zip(items, outlined, strict=False)),
+        *items[len(outlined) :],
+    ]
+
+
+def _as_request_or_list(value: Any, wants_list: bool) -> Any:
     if isinstance(value, list | tuple):
         return value
     if isinstance(value, Mapping) and ("model" in value or "tools" in value or not read_tool(value)):
         if value.get("type") == "object" or "properties" in value:
             raise InvalidInput("`prepare` takes a request or tools. For a bare schema, use `transform`.")
         return as_request(value)
-    if read_tool(value):
-        return [value]
+    if is_settings(value) and not wants_list:
+        return as_request(value)
     if isinstance(getattr(value, "tools", None), list):
         return list(value.tools)
+    if read_tool(value) or isinstance(read_object(value), Unread):
+        return [value]
     raise InvalidInput(f"`prepare` takes a request or a list of tools, not {type(value).__name__}.")

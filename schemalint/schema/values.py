@@ -139,6 +139,11 @@ def compact_size(value: Json) -> int:
     return len(to_compact_text(value).encode(errors="replace"))
 
 
+def to_bytes(value: Json) -> bytes:
+    """Compact JSON for the wire. Half of a surrogate pair stays the escape that it came as."""
+    return to_compact_text(value).encode(errors="backslashreplace")
+
+
 def from_text(text: str) -> Json:
     """Parse JSON text that a model wrote. Raises ValueError, with a reason fit for the model."""
     try:

@@ -7,13 +7,14 @@ import sys
 from importlib import import_module
 from typing import Any
 
-from schemalint.apis.formats import as_dict, read_tool
+from schemalint.apis.formats import read_tool
+from schemalint.apis.python_objects import Unread, read_object
 from schemalint.schema.values import Json, to_plain
 from schemalint.sources.base import Source, Unreadable
 
 
 def imported(reference: str) -> Source:
-    """`package.module:name`, where the name is a pydantic model, a tool, a list of tools or an MCP server."""
+    """`package.module:name`, where the name is a function, a class, a tool, a list of tools or an MCP server."""
     module, _, name = reference.partition(":")
     if not module or not name:
         raise Unreadable(reference, "--import takes package.module:name")
@@ -34,9 +35,7 @@ def _document(value: Any) -> Json:
     if inspect.iscoroutinefunction(getattr(value, "list_tools", None)):
         import asyncio
 
-        value = [
-            tool.to_mcp_tool() if hasattr(tool, "to_mcp_tool") else tool for tool in asyncio.run(value.list_tools())
-        ]
+        value = list(asyncio.run(value.list_tools()))
     elif hasattr(value, "create_initialization_options"):
         from schemalint.sources.servers import tools_of
 
@@ -48,4 +47,7 @@ def _document(value: Any) -> Json:
 
 def _entry(value: Any) -> Json:
     tool = None if isinstance(value, dict) else read_tool(value)
-    return tool.entry if tool else as_dict(value)
+    entry = tool.entry if tool else read_object(value)
+    if isinstance(entry, Unread):
+        raise TypeError(entry.reason)
+    return entry

@@ -6,6 +6,7 @@ from collections import Counter
 from importlib.util import decode_source
 
 from schemalint.apis.formats import GROUPS, SCHEMA_FIELDS, WRAPPERS
+from schemalint.apis.outputs import ANY_OUTPUT_KEY
 from schemalint.findings import Finding, Path
 from schemalint.schema.keywords import HOLDS_MAP, HOLDS_ONE
 from schemalint.schema.values import Json
@@ -13,7 +14,7 @@ from schemalint.sources.base import MAX_VALUES, Source, Unreadable
 
 _UNKNOWN = object()
 _SPREAD = "**"
-_TELLING_ARGUMENTS = SCHEMA_FIELDS.union(GROUPS, WRAPPERS)
+_TELLING_ARGUMENTS = SCHEMA_FIELDS.union(GROUPS, WRAPPERS, ANY_OUTPUT_KEY)
 
 
 class PythonSource(Source):
@@ -107,7 +108,7 @@ def _stand_in(key: str, path: Path, is_branch: bool) -> Json:
         return _UNKNOWN
     if is_branch or (path and path[-1] in HOLDS_MAP) or key in HOLDS_ONE:
         return {}
-    if key in SCHEMA_FIELDS:
+    if key in SCHEMA_FIELDS or key.lower().endswith("schema"):
         return {"type": "object"}
     return "computed" if key in ("name", "description") else _UNKNOWN
 

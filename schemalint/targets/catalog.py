@@ -3,7 +3,8 @@
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from fnmatch import fnmatchcase
-from functools import cached_property
+from functools import cached_property, partial
+from typing import Any
 
 from schemalint.errors import InvalidTarget, UnknownModel, suggestion
 from schemalint.schema.values import Object
@@ -24,6 +25,10 @@ class Catalog:
         self._own = [TargetFile(os.fspath(path)) for path in files]
         self._aliases = {alias.lower(): model for alias, model in (aliases or {}).items()}
         self._resolved: dict[tuple[object, str | None], Target] = {}
+
+    def __reduce__(self) -> str | tuple[Any, ...]:
+        """The user's files go along as they were read, since another process may not have them."""
+        return "BUILT_IN" if self is BUILT_IN else (Catalog, (), {"_own": self._own, "_aliases": self._aliases})
 
     @cached_property
     def files(self) -> dict[str, TargetFile]:
@@ -49,6 +54,15 @@ class Catalog:
             self._resolved[key] = target
         return target
 
+    def host_at(self, address: str) -> str | None:
+        """The prefix, as in `host/model`, for whoever serves at a URL's host and port."""
+        return next((host for pattern, host in self._addresses if fnmatchcase(address.lower(), pattern)), None)
+
+    @cached_property
+    def _addresses(self) -> list[tuple[str, str]]:
+        headers = [file.header for file in self.files.values() if file.header.get("hosts")]
+        return [(pattern, header["hosts"][0]) for header in headers for pattern in header.get("addresses", ())]
+
     def _all(self, models: tuple[str | Target, ...], variant: str | None) -> Target:
         given = [self.resolve(model, variant) for model in models]
         targets = sorted(given, key=lambda target: target.name)  # so that their order cannot matter
@@ -63,11 +77,9 @@ class Catalog:
             "+".join(dict.fromkeys(target.name for target in given)),
             list({fact: None for target in targets for fact in target.facts}),
             settings,
-            lambda variant: self.resolve(models, variant),
+            partial(self.resolve, models),
         )
         combined.refuse_conflicts()
-        # A schema for several providers can use neither's private spelling of a reference.
-        combined.inlines |= len({target.reference_spelling for target in targets}) > 1
         return combined
 
     def _one(self, model: str | Target, variant: str | None) -> Target:
@@ -82,7 +94,7 @@ class Catalog:
         facts = [f for facts, _ in lineages for f in facts.values() if _score(id, f.get("models", ["*"]))]
         title = "+".join(file.name for file in files)
         settings = lineages[0][1] | {"combined": len(files) > 1}
-        return Target(title, facts, settings, lambda variant: self.resolve(model, variant))
+        return Target(title, facts, settings, partial(self.resolve, model))
 
     def _find(self, name: str, given: str) -> tuple[list[TargetFile], str]:
         """The host's file, then the vendor's if its rules apply too; and the model's id."""

@@ -80,6 +80,12 @@ class Fact:
     def get(self, option: str, default: Any = None) -> Any:
         return self.options.get(option, default)
 
+    def doubted(self, by: "Fact") -> "Fact":
+        """The same fact as a mere lead, with the note and the source of another."""
+        doubtful = Fact(self.id, self.target, self.options | {"grade": "lead", "note": by.get("note")})
+        doubtful.source, doubtful.date = by.source, by.date
+        return doubtful
+
     def applies_at(self, site: Site) -> bool:
         if _PLACE_SELECTORS.isdisjoint(self.options):
             return site.position != "opaque"

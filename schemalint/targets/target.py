@@ -1,6 +1,7 @@
 """A set of facts, and what follows from them for the way a schema must be rewritten."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 from schemalint.errors import ConflictingTargets
 from schemalint.schema.keywords import words
@@ -24,6 +25,7 @@ class Target:
     def __init__(self, name: str, facts: Sequence[Fact], settings: Object, variant: Callable[[str], "Target"]) -> None:
         self.name = name
         self.facts = sorted(facts, key=lambda fact: (not fact.fails_request, fact.is_weak))
+        self.settings = settings
         self.variant = variant
         """The same model's rules for a tool that is `strict`, `non-strict` or sent as a `protobuf`."""
         self._by_check: dict[str, list[Fact]] = {}
@@ -33,6 +35,8 @@ class Target:
         self.envelope: str = settings.get("envelope", "chat")
         self.is_strict: bool = settings.get("strict", False)
         self.is_protobuf: bool = settings.get("protobuf", False)
+        self.is_for_outputs: bool = settings.get("outputs", False)
+        """Whether these are the rules for an answer, which unlike a call's arguments can be any value."""
         self.is_combined: bool = settings.get("combined", False)
         """Whether it holds the rules of several providers, or of a host and a vendor."""
         self.members: Sequence[Target] = settings.get("members", ())
@@ -53,7 +57,11 @@ class Target:
         needs_nullable = self.is_protobuf or bool(self.all("null-type"))
         self.spells_nullable = needs_nullable and not self.refusals("nullable", _NESTED_OBJECT)
         self.reference_spelling = "ref" if any(f.get("spelling") for f in self.all("reference-form")) else "$ref"
-        self.inlines = bool(self.refusals("$ref", _NESTED_REFERENCE) or self.refusals("$defs", _ROOT))
+        # A schema for several providers can use neither's private spelling of a reference.
+        has_two_spellings = len({member.reference_spelling for member in self.members}) > 1
+        self.inlines = has_two_spellings or bool(
+            self.refusals("$ref", _NESTED_REFERENCE) or self.refusals("$defs", _ROOT)
+        )
         self.takes_anchored_patterns = not self.refusals("pattern", _NESTED_STRING) and not any(
             "anchor" in fact.options["features"] for fact in self.all("unsupported-pattern")
         )
@@ -62,6 +70,9 @@ class Target:
 
     def __repr__(self) -> str:
         return f"<target {self.name}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Target, (self.name, self.facts, self.settings, self.variant)
 
     def all(self, check: str) -> list[Fact]:
         """The facts for one check, the surest and gravest first."""

@@ -5,3 +5,4 @@ fixed: {type: object, properties: {dry_run: {type: boolean}}}
 effect: reshaped
 valid: [{dry-run: true}]
 sent as: [{dry_run: true}]
+slips through: {dry-run: 1.5}

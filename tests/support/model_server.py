@@ -1,8 +1,14 @@
 """A loopback server that stands in for a model API. It shares no code with schemalint."""
 
+import gzip
 import json
+import select
+import sys
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from random import Random
+
+from support import wire
 
 DROPPED = set(
     """$schema $id $ref $defs $comment definitions additionalProperties unevaluatedProperties patternProperties
@@ -32,100 +38,97 @@ def shannon_subset(schema):
 
 
 class ModelServer(ThreadingHTTPServer):
-    """Makes the calls in `script`, one a turn, and then answers "done"."""
+    """Gives the replies in `script`, one a request, and then says "done". A dict is a call to the first tool."""
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
-        self.script, self.requests, self.seen = [], [], []
+        self.script, self.requests, self.bodies, self.headers, self.seen = [], [], [], [], []
+        self.gate, self.hung_up = threading.Event(), threading.Event()
         self.url = f"http://127.0.0.1:{self.server_port}"
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 
+    def handle_error(self, *_):
+        if not isinstance(sys.exception(), ConnectionError):
+            raise
+
+
+def _declarations(request):
+    for tool in request.get("tools", ()):
+        yield from tool.get("functionDeclarations") or [tool.get("function", tool)]
+
 
 class _Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
     def log_message(self, *_):
         pass
 
     def do_POST(self):
-        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        self.server.requests.append(body)
-        arguments = self.server.script.pop(0) if self.server.script else None
-        endpoint = {"completions": self.chat, "responses": self.response_items, "messages": self.messages}
-        reply, events = endpoint.get(self.path.rpartition("/")[2], self.gemini)(body["tools"][0], arguments)
-        text = "".join(f"event: {e.get('type', 'message')}\ndata: {json.dumps(e)}\n\n" for e in events)
-        self.send_response(200)
-        self.send_header("Content-Type", "text/event-stream" if body.get("stream") else "application/json")
+        body = self.rfile.read(int(self.headers["Content-Length"]))
+        request, path = json.loads(body), self.path.partition("?")[0]
+        self.server.bodies.append(body)
+        self.server.requests.append(request)
+        self.server.headers.append(self.headers)
+        reply = self.next_reply(request)
+        if reply.status != 200:
+            return self.send_whole({"error": {"message": "Slow down.", "code": reply.status}}, reply.status)
+        formats = {"completions": wire.chat, "responses": wire.responses, "messages": wire.messages}
+        spell = formats.get(path.rpartition("/")[2], wire.gemini)
+        whole, events = spell(reply, request)
+        if request.get("stream") or "streamGenerate" in path:
+            return self.send_events(events, reply, "\r\n" if spell is wire.gemini else "\n")
+        return self.send_whole(whole)
+
+    def next_reply(self, request):
+        reply = self.server.script.pop(0) if self.server.script else wire.Reply("done")
+        reply = wire.Reply(wire.Call(reply)) if isinstance(reply, dict) else reply
+        tools = list(_declarations(request))
+        for call in reply.calls:
+            call.name = tools[call.name]["name"] if isinstance(call.name, int) else call.name
+        for tool in tools[:1]:
+            schema = next((value for key, value in tool.items() if key.startswith(("parameters", "input_s"))), None)
+            self.server.seen.append(shannon_subset(schema) if request.get("model") == "shannon-2-pro" else schema)
+        return reply
+
+    def send_head(self, status, headers):
+        self.send_response(status)
+        for name, value in (headers | {"x-request-id": "req_1"}).items():
+            self.send_header(name, value)
         self.end_headers()
-        self.wfile.write((text if body.get("stream") else json.dumps(reply)).encode())
 
-    def see(self, schema):
-        is_subset = self.server.requests[-1].get("model") == "shannon-2-pro"
-        self.server.seen.append(shannon_subset(schema) if is_subset else schema)
-
-    def chat(self, tool, arguments):
-        self.see(tool["function"]["parameters"])
-        function = {"name": tool["function"]["name"], "arguments": json.dumps(arguments)}
-        calls = [{"index": 0, "id": "call_1", "type": "function", "function": function}]
-        message = (
-            {"role": "assistant", "content": None, "tool_calls": calls}
-            if arguments
-            else {"role": "assistant", "content": "done"}
+    def send_whole(self, reply, status=200):
+        data = gzip.compress(json.dumps(reply).encode())
+        self.send_head(
+            status, {"Content-Type": "application/json", "Content-Encoding": "gzip", "Content-Length": len(data)}
         )
-        end = {"index": 0, "finish_reason": "tool_calls" if arguments else "stop"}
-        head = {"id": "c", "created": 1, "model": "m", "object": "chat.completion.chunk"}
-        chunks = [
-            head | {"choices": [{"index": 0, "delta": message}]},
-            head | {"choices": [end | {"delta": {}}]},
-        ]
-        return head | {"object": "chat.completion", "choices": [end | {"message": message}]}, chunks
+        self.wfile.write(data)
 
-    def response_items(self, tool, arguments):
-        self.see(tool["parameters"])
-        item = {
-            "type": "message",
-            "id": "m",
-            "role": "assistant",
-            "content": [{"type": "output_text", "text": "done"}],
-        }
-        if arguments:
-            item = {
-                "type": "function_call",
-                "id": "i",
-                "call_id": "call_1",
-                "name": tool["name"],
-                "arguments": json.dumps(arguments),
-            }
-        reply = {"id": "r", "object": "response", "output": [item]}
-        events = [
-            {"type": f"response.output_item.{step}", "item": item, "output_index": 0} for step in ("added", "done")
-        ]
-        return reply, [*events, {"type": "response.completed", "response": reply}]
+    def send_events(self, events, reply, newline):
+        """In chunks that split lines and characters anywhere."""
+        self.send_head(200, {"Content-Type": "text/event-stream", "Transfer-Encoding": "chunked"})
+        random = Random(len(self.server.requests))
+        try:
+            for event in events[: reply.keep_events]:
+                name = f"event: {event['type']}{newline}" if "type" in event else ""
+                text = event if isinstance(event, str) else json.dumps(event, ensure_ascii=False)
+                data = f"{name}data: {text}{newline}{newline}".encode()
+                while data:
+                    size = random.choice((1, 2, 7, 40, 300))
+                    self.wfile.write(b"%x\r\n%b\r\n" % (len(data[:size]), data[:size]))
+                    data = data[size:]
+                if reply.wait_after and reply.wait_after in text:
+                    self.wait_for_the_gate()
+            self.close_connection = reply.drops
+            self.wfile.write(b"" if reply.drops else b"0\r\n\r\n")
+        except OSError:
+            self.close_connection = True
+            self.server.hung_up.set()
 
-    def messages(self, tool, arguments):
-        self.see(tool["input_schema"])
-        block, delta = {"type": "text", "text": "done"}, {"type": "text_delta", "text": ""}
-        if arguments:
-            block = {"type": "tool_use", "id": "toolu_1", "name": tool["name"], "input": arguments}
-            delta = {"type": "input_json_delta", "partial_json": json.dumps(arguments)}
-        end, usage = (
-            {"stop_reason": "tool_use" if arguments else "end_turn"},
-            {"input_tokens": 1, "output_tokens": 1},
-        )
-        head = {"id": "m", "type": "message", "role": "assistant", "model": "m", "usage": usage}
-        return head | end | {"content": [block]}, [
-            {"type": "message_start", "message": head | {"content": []}},
-            {
-                "type": "content_block_start",
-                "index": 0,
-                "content_block": block | ({"input": {}} if arguments else {}),
-            },
-            {"type": "content_block_delta", "index": 0, "delta": delta},
-            {"type": "content_block_stop", "index": 0},
-            {"type": "message_delta", "delta": end, "usage": usage},
-            {"type": "message_stop"},
-        ]
-
-    def gemini(self, tool, arguments):
-        declaration = tool["functionDeclarations"][0]
-        self.see(next(value for key, value in declaration.items() if key.startswith("parameters")))
-        part = {"functionCall": {"name": declaration["name"], "args": arguments}} if arguments else {"text": "done"}
-        return {"candidates": [{"content": {"role": "model", "parts": [part]}}]}, []
+    def wait_for_the_gate(self):
+        for _ in range(2000):
+            if self.server.gate.is_set():
+                return
+            if select.select([self.connection], [], [], 0.005)[0]:
+                break
+        raise ConnectionAbortedError

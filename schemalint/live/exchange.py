@@ -1,0 +1,185 @@
+"""One request of an application's, and the attempts that it takes to answer it. Nothing here does input or output."""
+
+import json
+from functools import cached_property
+from typing import NamedTuple
+
+from schemalint.apis.base import Api, Turn, Verdict
+from schemalint.apis.calls import Call, is_fragment, read_call, respelt
+from schemalint.apis.formats import read_tool
+from schemalint.apis.places import find, values
+from schemalint.errors import InvalidArguments, InvalidOutput
+from schemalint.live.memory import Memory, rename
+from schemalint.requests.answers import require_finished
+from schemalint.requests.prepared import Prepared
+from schemalint.schema.values import Json, Object, copy, from_text, identity, is_number, to_bytes, to_compact_text
+
+_NOT_RUN = "This call was not run, because another call in the same turn was invalid. Make it again."
+_ENDED = "the stream ended early"
+_ENDED_IN_CALL = f"arguments: {_ENDED}, so the call may be cut off"
+_CUT_OFF = "arguments: the call was cut off before its end; make it shorter"
+
+
+class Policy(NamedTuple):
+    retries: int
+    passes: bool
+    """Whether what is invalid is handed on."""
+    memory: Memory
+
+
+class _Judgement(NamedTuple):
+    """What one of a reply's alternatives comes to."""
+
+    calls: list[tuple[Object, Call | InvalidArguments]]
+    answer: str | InvalidArguments | None = None
+    """Its text, where that must change."""
+
+    @property
+    def error(self) -> InvalidArguments | None:
+        outcomes = (*(outcome for _, outcome in self.calls), self.answer)
+        return next((outcome for outcome in outcomes if isinstance(outcome, InvalidArguments)), None)
+
+
+class Exchange:
+    def __init__(self, api: Api, request: Object, body: bytes, prepared: Prepared, policy: Policy) -> None:
+        self.api = api
+        self.attempts = 1
+        self.asks_for_stream = request.get("stream") is True
+        self._given_body = body
+        self._prepared = prepared
+        self._policy = policy
+        self._echoes = {key: request[key] for key in api.echoed_keys if key in request}
+        self._kept_by_provider = api.kept_by_provider(request)
+        self._own_names = {stand_in: name for name, stand_in in prepared.outgoing.stand_ins.items()}
+        self._output = next((ready for ready in prepared.outgoing.outputs if ready.result), None)
+        self._corrections: list[Object] = []
+        self._usage: Object = {}
+        self._first_id: Json = None
+        self._payload = policy.memory.as_made(api, request, prepared)
+
+    @property
+    def body(self) -> bytes:
+        """What to send next."""
+        return to_bytes(self._payload)
+
+    @property
+    def holds_answer(self) -> bool:
+        result = self._output.result if self._output else None
+        return result is not None and (result.reshaped or not self._policy.passes)
+
+    def settle(self, reply: Object, is_whole: bool = True) -> bool:
+        """Turns a reply into the application's terms, in place. False if the model must be asked again instead."""
+        self._usage = _summed(self._usage, reply.get(self.api.usage_key) or {})
+        self._first_id = self._first_id or reply.get("id")
+        turns = [turn if is_whole else turn._replace(stop="cut-off", detail=_ENDED) for turn in self.api.turns(reply)]
+        judgements = [self._judged(turn, is_whole) for turn in turns]
+        for turn, judgement in zip(turns, judgements, strict=True):
+            if (error := judgement.error) and not self._policy.passes:
+                is_hopeless = not is_whole or (isinstance(error, InvalidOutput) and error.reason == "cut-off")
+                if is_hopeless or self.attempts > self._policy.retries:
+                    raise error
+                self._ask_again(reply, turn, judgement)
+                return False
+        for turn, judgement in zip(turns, judgements, strict=True):
+            self._restore(turn, judgement)
+        if self._usage:
+            reply[self.api.usage_key] = self._usage
+        self._policy.memory.keep_reply(reply.get("id"), self._first_id, self._kept_by_provider)
+        self.restore_echoes(reply)
+        return True
+
+    def restore_echoes(self, reply: Object) -> None:
+        reply |= {key: value for key, value in self._echoes.items() if key in reply}
+
+    def restore_references(self, items: list[Json]) -> None:
+        """A search by the provider gives the names or the definitions of prepared tools."""
+        if not items:
+            return
+        rename(items, self.api.reference_places, self._own_names)
+        for _, entry in find(items, self.api.declaration_places, "*"):
+            for member in values(entry, *(f"{group} *" for group in self.api.groups)) or [entry]:
+                tool = read_tool(member)
+                for ready in self._prepared.outgoing.by_sent_name.get(tool.name, [])[:1] if tool else ():
+                    member |= copy(ready.tool.entry)
+
+    def _judged(self, turn: Turn, is_whole: bool) -> _Judgement:
+        entries = [entry for _, entry in find(turn.items, self.api.call_places, "*")]
+        if entries and not is_whole:
+            return _Judgement(
+                [(e, InvalidArguments([_ENDED_IN_CALL], read_call(e).name, read_call(e).id)) for e in entries]
+            )
+        if entries:
+            cut = entries[-1] if turn.stop else None
+            return _Judgement([(entry, self._judged_call(entry, entry is cut)) for entry in entries])
+        if self._output is None or turn.stop == "refusal" or not (turn.answer or turn.stop):
+            return _Judgement([])
+        try:
+            require_finished(turn)
+            value = self._output.restore(turn.text).value
+        except InvalidOutput as error:
+            return _Judgement([], error)
+        if self._output.output.is_bare_text:
+            return _Judgement([], value)
+        return _Judgement([], None if _is_same(turn.text, value) else to_compact_text(value))
+
+    def _judged_call(self, entry: Object, may_be_cut: bool) -> Call | InvalidArguments:
+        made = read_call(entry)
+        if may_be_cut and (is_fragment(entry) or not self.api.is_surely_whole(made.arguments)):
+            return InvalidArguments([_CUT_OFF], made.name, made.id)
+        try:
+            return self._prepared.restore_whole(entry, made)
+        except InvalidArguments as error:
+            return error
+
+    def _ask_again(self, reply: Object, turn: Turn, judgement: _Judgement) -> None:
+        said = self.api.resendable(turn, self._payload)
+        verdicts = [
+            Verdict(entry, _NOT_RUN if isinstance(each, Call) else str(each)) for entry, each in judgement.calls
+        ]
+        rebuke = self.api.rebuke(verdicts) if verdicts else [self.api.user_item(str(judgement.answer))]
+        self._corrections += [*said, *rebuke]
+        self._payload = self.api.continued(self._payload, reply.get("id"), said, rebuke)
+        self.attempts += 1
+
+    def _restore(self, turn: Turn, judgement: _Judgement) -> None:
+        is_altered = isinstance(judgement.answer, str) and judgement.answer != turn.text
+        said = copy(self.api.resendable(turn, self._payload)) if self._corrections or is_altered else []
+        for entry, outcome in judgement.calls:
+            made = read_call(entry)
+            name, arguments = outcome[1:3] if isinstance(outcome, Call) else self._as_far_as_it_fits(made)
+            if name != made.name or not _is_same(made.arguments, arguments):
+                entry |= respelt(entry, name, arguments)
+            self._policy.memory.keep_call(self.api, read_call(entry), made)
+        for index, (holder, key) in enumerate(turn.answer if is_altered else ()):
+            holder[key] = "" if index else judgement.answer
+        self.restore_references(turn.items)
+        if said:
+            self._policy.memory.keep_turn(self.api, self._given, turn.items, self._corrections, said)
+
+    def _as_far_as_it_fits(self, made: Call) -> tuple[str, Json]:
+        """An invalid call in the tool's own shape, so that a framework finds its true faults."""
+        named = self._prepared.outgoing.by_sent_name.get(made.name)
+        if not named:
+            return made.name, made.arguments
+        read = named[0].result.read(made.arguments)
+        return named[0].tool.name, read.arguments if read.is_decoded else made.arguments
+
+    @cached_property
+    def _given(self) -> Object:
+        request: Object = json.loads(self._given_body)
+        return request
+
+
+def _is_same(sent: Json, value: Json) -> bool:
+    if isinstance(sent, str) and sent is not value:
+        try:
+            sent = from_text(sent)
+        except ValueError:
+            return False
+    return identity(sent) == identity(value)
+
+
+def _summed(earlier: Json, later: Json) -> Json:
+    if isinstance(earlier, dict) and isinstance(later, dict):
+        return earlier | {key: _summed(earlier.get(key), value) for key, value in later.items()}
+    return earlier + later if is_number(earlier) and is_number(later) else earlier if later is None else later
