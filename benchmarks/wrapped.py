@@ -33,10 +33,10 @@ class Handler(BaseHTTPRequestHandler):
         pass
 
     def do_POST(self):
-        json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         formats = {"completions": wire.chat, "responses": wire.responses, "messages": wire.messages}
         reply = wire.Reply("Let me look that up. " * 5, wire.Call({"query": f"number {time.time()}"}, "look_up"))
-        data = json.dumps(formats.get(self.path.rpartition("/")[2], wire.gemini)(reply, {})[0]).encode()
+        data = json.dumps(formats.get(self.path.rpartition("/")[2], wire.gemini)(reply, request)[0]).encode()
         self.wfile.write(
             b"HTTP/1.1 200 OK\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n%b" % (len(data), data)
         )

@@ -24,7 +24,7 @@ class Shelf(BaseModel):
 @pytest.fixture
 def restock(server):
     """A tool whose map travels as pairs. The model gets it wrong once."""
-    replies = [Reply("Let me see.", Call(BAD)), Reply(Call(GOOD))]
+    replies = [Reply("Let me see.", Call(BAD, "restock")), Reply(Call(GOOD, "restock"))]
     server.script, shelves = list(replies), []
 
     def restock(shelf: Shelf, aisle: int = 1) -> str:

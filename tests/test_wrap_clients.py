@@ -237,3 +237,13 @@ def test_a_thread_keeps_the_tools_of_its_first_request(server):
     [call] = create(**request, thread={"type": "continue", "previous_message_id": first.id}).content
     assert (call.name, call.input) == ("a.b", {"a": 1})
     assert ["tools" in sent for sent in server.requests] == [True, False, False]
+
+
+def test_text_and_numbers_pass_exactly(server):
+    client = wrap(genai.Client(api_key="x", http_options={"base_url": server.url}))
+    declaration = {"name": "a b", "parameters_json_schema": one({"const": 10**30})}
+    config = {"tools": [{"function_declarations": [declaration]}]}
+    server.script = [{"a": 10**30}]
+    reply = client.models.generate_content(model="gemini-2.5-pro", contents="half \ud83d", config=config)
+    assert (reply.function_calls[0].name, reply.function_calls[0].args) == ("a b", {"a": 10**30})
+    assert server.requests[0]["contents"][0]["parts"] == [{"text": "half \ud83d"}]

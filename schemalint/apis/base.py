@@ -158,7 +158,7 @@ class Api:
     usage_key: ClassVar[str] = "usage"
     echoed_keys: ClassVar[tuple[str, ...]] = ()
     """What a reply repeats of its request."""
-    previous_reply_place: ClassVar[str | None] = None
+    previous_reply_path: ClassVar[tuple[str, ...]] = ()
     """The id of the reply from which a request goes on, where the provider keeps the conversation."""
     stream: ClassVar[type[Stream]]
 

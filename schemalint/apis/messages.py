@@ -138,7 +138,7 @@ class Messages(Api):
         "tools * url_sources client_tool_results tools * [tool_reference] name",
     )
     url_path = "/messages(/count_tokens)?"
-    previous_reply_place = "thread previous_message_id"
+    previous_reply_path = ("thread", "previous_message_id")
     stream = MessagesStream
     arguments_key = "input"
 
@@ -175,7 +175,7 @@ class Messages(Api):
         return repeated | {"thread": {"type": "continue", "previous_message_id": reply_id}, "messages": rebuke}
 
     def kept_by_provider(self, request: Object) -> Object:
-        if not request.get("thread"):
+        if "thread" not in request:
             return {}
         tools = values(request, "tools *", *(f"messages * {place}" for place in self.declaration_places))
         return {"tools": list({tool.get("name") or index: tool for index, tool in enumerate(tools)}.values())}

@@ -129,14 +129,14 @@ class Responses(Api):
     class_places = ("text_format",)
     sdk_mends = Chat.sdk_mends
     conversation_key = "input"
-    preamble_keys = ("instructions", "conversation")
+    preamble_keys = ("instructions", "previous_response_id")
     call_places = ("[function_call|custom_tool_call]",)
     result_name_places = ("[function_call_output] name",)
     declaration_places = ("[additional_tools|tool_search_output] tools *",)
     declaring_types = ("additional_tools", "tool_search_output")
     url_path = "/responses(/input_tokens|/compact)?"
     echoed_keys = ("tools", "tool_choice", "text")
-    previous_reply_place = "previous_response_id"
+    previous_reply_path = ("previous_response_id",)
     stream = ResponsesStream
     call_id_key = "call_id"
 

@@ -1,17 +1,18 @@
 """One request of an application's, and the attempts that it takes to answer it. Nothing here does input or output."""
 
 import json
-from functools import cached_property
 from typing import NamedTuple
 
-from schemalint.apis.base import Api, Turn, Verdict
+from schemalint.apis.base import Turn, Verdict
 from schemalint.apis.calls import Call, is_fragment, read_call, respelt
 from schemalint.apis.formats import read_tool
 from schemalint.apis.places import find, values
 from schemalint.errors import InvalidArguments, InvalidOutput
-from schemalint.live.memory import Memory, rename
+from schemalint.live.bodies import array_of, object_of
+from schemalint.live.history import Conversation, History, rename
+from schemalint.live.setups import Setup
+from schemalint.live.threads import Threads
 from schemalint.requests.answers import require_finished
-from schemalint.requests.prepared import Prepared
 from schemalint.schema.values import Json, Object, copy, from_text, identity, is_number, to_bytes, to_compact_text
 
 _NOT_RUN = "This call was not run, because another call in the same turn was invalid. Make it again."
@@ -24,7 +25,8 @@ class Policy(NamedTuple):
     retries: int
     passes: bool
     """Whether what is invalid is handed on."""
-    memory: Memory
+    history: History
+    threads: Threads
 
 
 class _Judgement(NamedTuple):
@@ -41,26 +43,22 @@ class _Judgement(NamedTuple):
 
 
 class Exchange:
-    def __init__(self, api: Api, request: Object, body: bytes, prepared: Prepared, policy: Policy) -> None:
-        self.api = api
+    def __init__(self, setup: Setup, members: dict[str, bytes], conversation: Conversation, policy: Policy) -> None:
+        """`members` are those of the prepared request, with the conversation still as the application wrote it."""
+        self.api = setup.api
+        self.setup = setup
         self.attempts = 1
-        self.asks_for_stream = request.get("stream") is True
-        self._given_body = body
-        self._prepared = prepared
+        self._conversation = conversation
+        self._prepared = setup.prepared
+        self._output = setup.output
         self._policy = policy
-        self._echoes = {key: request[key] for key in api.echoed_keys if key in request}
-        self._kept_by_provider = api.kept_by_provider(request)
-        self._own_names = {stand_in: name for name, stand_in in prepared.outgoing.stand_ins.items()}
-        self._output = next((ready for ready in prepared.outgoing.outputs if ready.result), None)
         self._corrections: list[Object] = []
         self._usage: Object = {}
         self._first_id: Json = None
-        self._payload = policy.memory.as_made(api, request, prepared)
-
-    @property
-    def body(self) -> bytes:
+        if members.get(self.api.conversation_key, b"").startswith(b"["):
+            members[self.api.conversation_key] = array_of(policy.history.as_made(conversation, setup))
+        self.body = object_of(members)
         """What to send next."""
-        return to_bytes(self._payload)
 
     @property
     def holds_answer(self) -> bool:
@@ -84,18 +82,18 @@ class Exchange:
             self._restore(turn, judgement)
         if self._usage:
             reply[self.api.usage_key] = self._usage
-        self._policy.memory.keep_reply(reply.get("id"), self._first_id, self._kept_by_provider)
+        self._policy.threads.keep(reply.get("id"), self._first_id, self.setup.kept)
         self.restore_echoes(reply)
         return True
 
     def restore_echoes(self, reply: Object) -> None:
-        reply |= {key: value for key, value in self._echoes.items() if key in reply}
+        reply |= {key: value for key, value in self.setup.echoes.items() if key in reply}
 
     def restore_references(self, items: list[Json]) -> None:
         """A search by the provider gives the names or the definitions of prepared tools."""
         if not items:
             return
-        rename(items, self.api.reference_places, self._own_names)
+        rename(items, self.api.reference_places, self.setup.own_names)
         for _, entry in find(items, self.api.declaration_places, "*"):
             for member in values(entry, *(f"{group} *" for group in self.api.groups)) or [entry]:
                 tool = read_tool(member)
@@ -132,29 +130,30 @@ class Exchange:
             return error
 
     def _ask_again(self, reply: Object, turn: Turn, judgement: _Judgement) -> None:
-        said = self.api.resendable(turn, self._payload)
+        request = json.loads(self.body)
+        said = self.api.resendable(turn, request)
         verdicts = [
             Verdict(entry, _NOT_RUN if isinstance(each, Call) else str(each)) for entry, each in judgement.calls
         ]
         rebuke = self.api.rebuke(verdicts) if verdicts else [self.api.user_item(str(judgement.answer))]
         self._corrections += [*said, *rebuke]
-        self._payload = self.api.continued(self._payload, reply.get("id"), said, rebuke)
+        self.body = to_bytes(self.api.continued(request, reply.get("id"), said, rebuke))
         self.attempts += 1
 
     def _restore(self, turn: Turn, judgement: _Judgement) -> None:
         is_altered = isinstance(judgement.answer, str) and judgement.answer != turn.text
-        said = copy(self.api.resendable(turn, self._payload)) if self._corrections or is_altered else []
+        said = copy(self.api.resendable(turn, json.loads(self.body))) if self._corrections or is_altered else []
         for entry, outcome in judgement.calls:
             made = read_call(entry)
             name, arguments = outcome[1:3] if isinstance(outcome, Call) else self._as_far_as_it_fits(made)
             if name != made.name or not _is_same(made.arguments, arguments):
                 entry |= respelt(entry, name, arguments)
-            self._policy.memory.keep_call(self.api, read_call(entry), made)
+            self._policy.history.keep_call(self.api, read_call(entry), made)
         for index, (holder, key) in enumerate(turn.answer if is_altered else ()):
             holder[key] = "" if index else judgement.answer
         self.restore_references(turn.items)
         if said:
-            self._policy.memory.keep_turn(self.api, self._given, turn.items, self._corrections, said)
+            self._policy.history.keep_turn(self.api, self._conversation, turn.items, self._corrections, said)
 
     def _as_far_as_it_fits(self, made: Call) -> tuple[str, Json]:
         """An invalid call in the tool's own shape, so that a framework finds its true faults."""
@@ -163,11 +162,6 @@ class Exchange:
             return made.name, made.arguments
         read = named[0].result.read(made.arguments)
         return named[0].tool.name, read.arguments if read.is_decoded else made.arguments
-
-    @cached_property
-    def _given(self) -> Object:
-        request: Object = json.loads(self._given_body)
-        return request
 
 
 def _is_same(sent: Json, value: Json) -> bool:

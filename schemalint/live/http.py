@@ -58,9 +58,9 @@ class _Interceptor:
 
     def exchange_for(self, request: Any) -> Exchange | None:
         url = request.url
-        if request.method != "POST" or not self.wrapper.watches(url.path):
-            return None
-        exchange = self.wrapper.exchange(url.netloc.decode(), url.path, request.content)
+        exchange = (
+            self.wrapper.exchange(url.netloc.decode(), url.path, request.read) if request.method == "POST" else None
+        )
         if exchange and request.headers.get("authorization", "").startswith("AWS4-"):
             raise InvalidInput("`wrap` cannot change a request that is signed for AWS. Use an API key, or `prepare`.")
         return exchange
@@ -100,7 +100,7 @@ def _without(headers: Any, *names: str) -> Any:
 
 
 def _is_stream(response: Any, exchange: Exchange) -> bool:
-    return exchange.asks_for_stream or "event-stream" in response.headers.get("content-type", "")
+    return exchange.setup.asks_for_stream or "event-stream" in response.headers.get("content-type", "")
 
 
 class _Sync(_Interceptor):

@@ -3,70 +3,87 @@
 import json
 import logging
 import re
+import weakref
+from collections.abc import Callable
 from typing import cast
 from urllib.parse import unquote
-from weakref import WeakSet
 
-from schemalint.apis.formats import APIS, TOOL_LISTS, Envelope, types_in
-from schemalint.apis.outputs import outputs_in
-from schemalint.apis.toolset import declared_in_conversation
-from schemalint.errors import InvalidInput, UnknownModel
+from schemalint.apis.base import Api
+from schemalint.apis.formats import APIS, Envelope
+from schemalint.errors import UnknownModel
 from schemalint.findings import Finding
+from schemalint.live.bodies import items_of, members_of
 from schemalint.live.exchange import Exchange, Policy
-from schemalint.live.memory import Memory
+from schemalint.live.history import Conversation, History
+from schemalint.live.setups import Setup, has_schema
+from schemalint.live.threads import Threads
 from schemalint.options import Given
-from schemalint.requests.outgoing import Outgoing
 from schemalint.requests.prepare import prepare
 from schemalint.requests.prepared import Prepared
 from schemalint.requests.store import Store
-from schemalint.schema.values import Object
+from schemalint.schema.values import Object, to_bytes
 from schemalint.targets.catalog import BUILT_IN
 from schemalint.targets.target import Target
 
 _LOG = logging.getLogger("schemalint")
 _ROUTES = [(re.compile(f"(?:{api.url_path})/?$"), api) for api in APIS.values() if api.url_path]
+_BYTES_IN_MEMORY = 40
+"""What a setup takes for each byte of its request."""
 
 
 class Wrapper:
     def __init__(self, target: Target | None, strict: bool | None, retries: int, passes: bool, options: Given) -> None:
+        self.host: str | None = None
+        """Who serves the models, where the kind of client says so."""
         self._target = target
         self._strict = strict
         self._options = options
-        self._policy = Policy(retries, passes, Memory())
-        self.host: str | None = None
-        """Who serves the models, where the kind of client says so."""
-        self._reported: WeakSet[Outgoing] = WeakSet()
-        self._logged: Store[bool] = Store(2**22)
+        self._policy = Policy(retries, passes, History(), Threads())
+        self._setups: Store[Setup] = Store(64 * 2**20)
+        self._logged: Store[bool] = Store(4 * 2**20)
 
-    def watches(self, path: str) -> bool:
-        return any(route.search(path) for route, _ in _ROUTES)
-
-    def exchange(self, address: str, path: str, body: bytes) -> Exchange | None:
+    def exchange(self, address: str, path: str, read_body: Callable[[], bytes]) -> Exchange | None:
         """None for a request that has no schema, which passes as it is."""
-        api, match = next((api, match) for route, api in _ROUTES if (match := route.search(path)))
+        route = next(((api, match) for pattern, api in _ROUTES if (match := pattern.search(path))), None)
+        if route is None:
+            return None
         try:
-            request = json.loads(body)
+            api, members = route[0], members_of(read_body())
         except ValueError:
             return None
-        if not isinstance(request, dict):
+        inherited = self._policy.threads.resume(api, members)
+        conversation = _conversation_in(members, api)
+        setup = self._setup(api, inherited | members, conversation, address, route[1].groupdict().get("model"))
+        if setup is None or not (setup.prepared.outgoing.ready or setup.prepared.outgoing.outputs):
             return None
-        inherited = {
-            key: value for key, value in self._policy.memory.resume(api, request).items() if key not in request
-        }
-        request |= inherited
-        if not _has_schema(request):
+        sent = {key: setup.replaced.get(key, value) for key, value in members.items() if key not in setup.removed}
+        sent |= {key: value for key, value in setup.replaced.items() if key not in members and key not in inherited}
+        return Exchange(setup, sent, conversation, self._policy)
+
+    def _setup(
+        self, api: Api, members: dict[str, bytes], conversation: Conversation, address: str, model: str | None
+    ) -> Setup | None:
+        varying = (api.conversation_key, *api.preamble_keys, *api.previous_reply_path[:1])
+        steady = {key: b"null" if key in varying else value for key, value in members.items()}
+        marks = [
+            mark for kind in api.declaring_types if (mark := to_bytes(kind)) in members.get(api.conversation_key, b"")
+        ]
+        declaring = [item for item in conversation.items if any(mark in item for mark in marks)] if marks else []
+        key = (api, address, model, *steady.items(), *declaring)
+        if setup := self._setups.get(key):
+            return setup
+        request = {key: json.loads(value) for key, value in steady.items()}
+        if not (declaring or has_schema(request)):
             return None
-        target = self._target or self._target_for(request.get("model") or match.groupdict().get("model"), address)
-        prepared = prepare(request, target, strict=self._strict, endpoint=cast(Envelope, api.name), **self._options)
-        outgoing = prepared.outgoing
-        if not (outgoing.ready or outgoing.outputs):
-            return None
-        if api.is_deferred(request) and outgoing.needs_restoring:
-            raise InvalidInput("`wrap` cannot restore a reply that is fetched later. Stream it, or use `prepare`.")
-        self._log_losses(prepared)
-        for key in inherited:
-            prepared.payload.pop(key, None)
-        return Exchange(api, request, body, prepared, self._policy)
+
+        def prepared(whole: Object) -> Prepared:
+            target = self._target or self._target_for(request.get("model") or model, address)
+            return prepare(whole, target, strict=self._strict, endpoint=cast(Envelope, api.name), **self._options)
+
+        setup = Setup(api, request, declaring, prepared)
+        self._log_losses(setup.prepared)
+        self._setups.put(key, setup, _BYTES_IN_MEMORY * sum(map(len, [*steady.values(), *declaring])))
+        return setup
 
     def _target_for(self, model: object, address: str) -> Target:
         fix = 'Name the rules that apply, as in wrap(client, model="HOST/MODEL").'
@@ -79,9 +96,9 @@ class Wrapper:
             raise UnknownModel(f"{error} {fix}") from None
 
     def _log_losses(self, prepared: Prepared) -> None:
-        if prepared.outgoing in self._reported:
+        if self._logged.get(tools := weakref.ref(prepared.outgoing)):
             return
-        self._reported.add(prepared.outgoing)
+        self._logged.put(tools, True, 300)
         losses: dict[tuple[str | None, str], list[Finding]] = {}
         for change in prepared.changes:
             if change.severity != "note":
@@ -93,6 +110,10 @@ class Wrapper:
                 _LOG.warning("%s on %s:\n%s", tool or "The request", target, text)
 
 
-def _has_schema(request: Object) -> bool:
-    lists = (request.get(place[0]) for place in TOOL_LISTS if len(place) == 1)
-    return bool(any(lists) or outputs_in(request, ()) or declared_in_conversation(request, types_in(request)))
+def _conversation_in(members: dict[str, bytes], api: Api) -> Conversation:
+    given = members.get(api.conversation_key, b"[]")
+    if given.startswith(b"["):
+        items = items_of(given)
+    else:
+        items = list(map(to_bytes, api.conversation({api.conversation_key: json.loads(given)})))
+    return Conversation([members.get(key, b"") for key in api.preamble_keys], items)

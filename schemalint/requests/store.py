@@ -24,7 +24,7 @@ class Store(Generic[Value]):
         with self._lock:
             if entry := self._entries.get(key):
                 self._entries.move_to_end(key)
-            return entry[0] if entry else None
+        return entry[0] if entry else None
 
     def put(self, key: Hashable, value: Value, size: int) -> None:
         with self._lock:
