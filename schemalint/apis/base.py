@@ -158,6 +158,8 @@ class Api:
     usage_key: ClassVar[str] = "usage"
     echoed_keys: ClassVar[tuple[str, ...]] = ()
     """What a reply repeats of its request."""
+    repeats_declarations: ClassVar[bool] = False
+    """Whether the items of a reply can hold whole tools."""
     previous_reply_path: ClassVar[tuple[str, ...]] = ()
     """The id of the reply from which a request goes on, where the provider keeps the conversation."""
     stream: ClassVar[type[Stream]]

@@ -136,6 +136,7 @@ class Responses(Api):
     declaring_types = ("additional_tools", "tool_search_output")
     url_path = "/responses(/input_tokens|/compact)?"
     echoed_keys = ("tools", "tool_choice", "text")
+    repeats_declarations = True
     previous_reply_path = ("previous_response_id",)
     stream = ResponsesStream
     call_id_key = "call_id"

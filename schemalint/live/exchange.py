@@ -8,7 +8,7 @@ from schemalint.apis.calls import Call, is_fragment, read_call, respelt
 from schemalint.apis.formats import read_tool
 from schemalint.apis.places import find, values
 from schemalint.errors import InvalidArguments, InvalidOutput
-from schemalint.live.bodies import array_of, object_of
+from schemalint.live.bodies import array_of, members_of, object_of
 from schemalint.live.history import Conversation, History, rename
 from schemalint.live.setups import Setup
 from schemalint.live.threads import Threads
@@ -55,6 +55,7 @@ class Exchange:
         self._corrections: list[Object] = []
         self._usage: Object = {}
         self._first_id: Json = None
+        self._has_changed_reply = bool(setup.own_names) or self.api.repeats_declarations
         if members.get(self.api.conversation_key, b"").startswith(b"["):
             members[self.api.conversation_key] = array_of(policy.history.as_made(conversation, setup))
         self.body = object_of(members)
@@ -64,6 +65,18 @@ class Exchange:
     def holds_answer(self) -> bool:
         result = self._output.result if self._output else None
         return result is not None and (result.reshaped or not self._policy.passes)
+
+    def settled(self, text: bytes) -> bytes | None:
+        """A whole reply in the application's terms; None if the model must be asked again."""
+        try:
+            members = members_of(text)
+        except ValueError:
+            return text
+        echoes = {key: value for key, value in self.setup.echoes.items() if key in members}
+        reply = json.loads(object_of({key: value for key, value in members.items() if key not in echoes}))
+        if not self.settle(reply):
+            return None
+        return object_of(members_of(to_bytes(reply)) | echoes) if echoes or self._has_changed_reply else text
 
     def settle(self, reply: Object, is_whole: bool = True) -> bool:
         """Turns a reply into the application's terms, in place. False if the model must be asked again instead."""
@@ -83,15 +96,14 @@ class Exchange:
         if self._usage:
             reply[self.api.usage_key] = self._usage
         self._policy.threads.keep(reply.get("id"), self._first_id, self.setup.kept)
-        self.restore_echoes(reply)
         return True
 
     def restore_echoes(self, reply: Object) -> None:
-        reply |= {key: value for key, value in self.setup.echoes.items() if key in reply}
+        reply |= {key: json.loads(value) for key, value in self.setup.echoes.items() if key in reply}
 
     def restore_references(self, items: list[Json]) -> None:
         """A search by the provider gives the names or the definitions of prepared tools."""
-        if not items:
+        if not (items and (self.setup.own_names or self.api.repeats_declarations)):
             return
         rename(items, self.api.reference_places, self.setup.own_names)
         for _, entry in find(items, self.api.declaration_places, "*"):
@@ -139,6 +151,7 @@ class Exchange:
         self._corrections += [*said, *rebuke]
         self.body = to_bytes(self.api.continued(request, reply.get("id"), said, rebuke))
         self.attempts += 1
+        self._has_changed_reply = True
 
     def _restore(self, turn: Turn, judgement: _Judgement) -> None:
         is_altered = isinstance(judgement.answer, str) and judgement.answer != turn.text
@@ -148,9 +161,11 @@ class Exchange:
             name, arguments = outcome[1:3] if isinstance(outcome, Call) else self._as_far_as_it_fits(made)
             if name != made.name or not _is_same(made.arguments, arguments):
                 entry |= respelt(entry, name, arguments)
+                self._has_changed_reply = True
             self._policy.history.keep_call(self.api, read_call(entry), made)
         for index, (holder, key) in enumerate(turn.answer if is_altered else ()):
             holder[key] = "" if index else judgement.answer
+            self._has_changed_reply = True
         self.restore_references(turn.items)
         if said:
             self._policy.history.keep_turn(self.api, self._conversation, turn.items, self._corrections, said)

@@ -69,7 +69,8 @@ class History:
             self._turns.put((key, None if is_unique else before.digest()), content, _PER_ENTRY + len(content))
 
     def as_made(self, conversation: Conversation, setup: Setup) -> list[bytes]:
-        items = [self._items.get((setup.tools_key, given)) or self._item(given, setup) for given in conversation.items]
+        known = self._items.get_each([(setup.tools_key, given) for given in conversation.items])
+        items = [item or self._item(given, setup) for item, given in zip(known, conversation.items, strict=True)]
         sent = [item.sent for item in items]
         for start, end in reversed(list(_turns_in(items))) if self._turns else ():
             key, is_unique = _turn_key(items[start:end])

@@ -1,6 +1,5 @@
 """An HTTP client, of httpx or httpx2, that sends through another and carries out each exchange."""
 
-import json
 import sys
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import aclosing, closing, suppress
@@ -13,7 +12,6 @@ from schemalint.errors import InvalidInput
 from schemalint.live.exchange import Exchange
 from schemalint.live.streaming import Relay
 from schemalint.live.wrapper import Wrapper
-from schemalint.schema.values import to_bytes
 
 Raiser = Callable[[Any], None]
 """Raises what the SDK would for a response with an error."""
@@ -74,13 +72,8 @@ class _Interceptor:
 
     def settled(self, response: Any, exchange: Exchange) -> Any:
         """None if the model must be asked again."""
-        try:
-            reply = json.loads(response.content)
-        except ValueError:
-            return response
-        if not isinstance(reply, dict):
-            return response
-        return self.like(response, content=to_bytes(reply)) if exchange.settle(reply) else None
+        content = exchange.settled(response.content)
+        return response if content is response.content else content and self.like(response, content=content)
 
     def like(self, response: Any, **body: Any) -> Any:
         headers = _without(response.headers, *_ABOUT_THE_BODY)

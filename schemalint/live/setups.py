@@ -29,7 +29,7 @@ class Setup:
         self.declaring = dict(zip(declaring, map(to_bytes, payload.pop(api.conversation_key)), strict=True))
         self.replaced = {key: to_bytes(value) for key, value in payload.items() if value is not request.get(key)}
         self.removed = request.keys() - payload.keys() - {api.conversation_key}
-        self.echoes = {key: request[key] for key in api.echoed_keys if key in request}
+        self.echoes = {key: to_bytes(request[key]) for key in api.echoed_keys if key in request}
         self.own_names = {stand_in: name for name, stand_in in outgoing.stand_ins.items()}
         self.output = next((ready for ready in outgoing.outputs if ready.result), None)
         self.asks_for_stream = request.get("stream") is True

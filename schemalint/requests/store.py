@@ -2,7 +2,7 @@
 
 import threading
 from collections import OrderedDict
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from typing import Generic, TypeVar
 
 Value = TypeVar("Value")
@@ -21,10 +21,16 @@ class Store(Generic[Value]):
         return len(self._entries)
 
     def get(self, key: Hashable) -> Value | None:
+        return self.get_each([key])[0]
+
+    def get_each(self, keys: Iterable[Hashable]) -> list[Value | None]:
+        values = []
         with self._lock:
-            if entry := self._entries.get(key):
-                self._entries.move_to_end(key)
-        return entry[0] if entry else None
+            for key in keys:
+                if entry := self._entries.get(key):
+                    self._entries.move_to_end(key)
+                values.append(entry[0] if entry else None)
+        return values
 
     def put(self, key: Hashable, value: Value, size: int) -> None:
         with self._lock:
