@@ -1,13 +1,18 @@
 """Everything that schemalint raises."""
 
 from collections.abc import Iterable, Sequence
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 from schemalint.findings import Finding
 
 
 class SchemalintError(Exception):
     """The base of every error that schemalint raises."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Under `wrap`, an error may also be of an SDK's class, in a mix that cannot be imported."""
+        kind = next(each for each in type(self).__mro__ if len(each.__bases__) == 1)
+        return kind, self.args, vars(self)
 
 
 class UnknownModel(SchemalintError):

@@ -8,6 +8,7 @@ import sys
 import pytest
 
 from support import ROOT, TAGGED
+from support.wire import Reply
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -21,9 +22,25 @@ def guide(project):
     return project("guide.py", "\n".join(blocks("library.md", "python")))
 
 
-def test_the_library_guide_runs(guide, server, monkeypatch):
+@pytest.fixture(autouse=True)
+def provider(server, monkeypatch):
     monkeypatch.setenv("OPENAI_BASE_URL", f"{server.url}/v1")
     monkeypatch.setenv("OPENAI_API_KEY", "x")
+
+
+def test_the_readmes_example_runs(server, capsys):
+    server.script = [{"count": 7}, {"count": 12}]
+    exec(blocks("../README.md", "python")[0])
+    assert capsys.readouterr().out == '{"count": 12}\n'
+
+
+def test_the_example_of_wrap_runs(server):
+    server.script = [Reply('{"stock": [{"key": "eggs", "value": 12}]}')]
+    exec(blocks("wrap.md", "python")[0], {})
+    assert len(server.requests) == 1
+
+
+def test_the_library_guide_runs(guide, server):
     server.script = [{"box": {"eggs": 7}}, {"box": {"eggs": 12}}]
     assert runpy.run_path(str(guide))["outcome"] == "Ordered 12 eggs."
 

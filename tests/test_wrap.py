@@ -1,6 +1,7 @@
 """`wrap` with the real SDKs: every API, sync and async, streamed and not."""
 
 import json
+import pickle
 
 import pytest
 
@@ -100,7 +101,7 @@ def test_a_call_that_stays_invalid_raises(start, server, kind, options, attempts
         app.client = app.client.with_options(max_retries=2)
     with pytest.raises(InvalidArguments, match="multiple of 6") as caught:
         app.turn()
-    assert (type(caught.value), len(server.requests)) == (InvalidArguments, attempts)
+    assert (type(pickle.loads(pickle.dumps(caught.value))), len(server.requests)) == (InvalidArguments, attempts)
 
 
 @everywhere
@@ -163,7 +164,7 @@ def test_the_headers_stay_and_the_given_client_is_unchanged(start, server):
     for client in (app.client, app.bare):
         app.client = client
         app.turn()
-    plumbing = ("content-length", "connection", "x-stainless-raw-response")
+    plumbing = ("content-length", "connection")
     wrapped, bare = ({k.lower(): v for k, v in each.items() if k.lower() not in plumbing} for each in server.headers)
     assert wrapped == bare
     assert "secret" in str(wrapped)

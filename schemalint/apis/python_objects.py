@@ -40,7 +40,7 @@ def as_dict(value: Any) -> Any:
 
 def member(holder: Any, *keys: str) -> Any:
     """The first of some members that a dict or an SDK's object has."""
-    is_mapping = isinstance(holder, dict | Mapping)
+    is_mapping = type(holder) is dict or isinstance(holder, Mapping)
     for key in keys:
         if (value := holder.get(key) if is_mapping else getattr(holder, key, None)) is not None:
             return value

@@ -2,12 +2,10 @@
 
 import copy
 import sys
-from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager
 from typing import Any
 
-from schemalint.errors import InvalidInput, SchemalintError
-from schemalint.live.http import intercepting
+from schemalint.errors import InvalidInput
+from schemalint.live.http import Sdk, intercepting
 from schemalint.live.wrapper import Wrapper
 
 
@@ -16,8 +14,7 @@ def rebuilt(client: Any, wrapper: Wrapper) -> Any:
         wrapper.host = "azure" if _is(client, "openai", "AzureOpenAI", "AsyncAzureOpenAI") else None
         return _with_http_client(client, wrapper)
     if _is(client, "anthropic", "Anthropic", "AsyncAnthropic"):
-        is_async = _is(client, "anthropic", "AsyncAnthropic")
-        return _with_http_client(client, wrapper).with_middleware(_own_errors_async if is_async else _own_errors)
+        return _with_http_client(client, wrapper, sys.modules["anthropic"].AnthropicError)
     if _is(client, "google.genai.client", "Client", "AsyncClient"):
         return _gemini(client, wrapper)
     raise InvalidInput(
@@ -30,32 +27,11 @@ def _is(client: object, module: str, *names: str) -> bool:
     return module in sys.modules and isinstance(client, tuple(getattr(sys.modules[module], name) for name in names))
 
 
-def _with_http_client(client: Any, wrapper: Wrapper) -> Any:
+def _with_http_client(client: Any, wrapper: Wrapper, error_base: type[Exception] | None = None) -> Any:
     def raise_for(response: Any) -> None:
         raise client._make_status_error_from_response(response)
 
-    return client.copy(http_client=intercepting(client._client, wrapper, raise_for, client))
-
-
-@contextmanager
-def _unwrapping() -> Iterator[None]:
-    """anthropic takes whatever its HTTP client raises for a connection error, and would send the request again."""
-    try:
-        yield
-    except Exception as error:
-        if isinstance(error.__cause__, SchemalintError):
-            raise error.__cause__ from None
-        raise
-
-
-def _own_errors(request: Any, call_next: Callable[[Any], Any]) -> Any:
-    with _unwrapping():
-        return call_next(request)
-
-
-async def _own_errors_async(request: Any, call_next: Callable[[Any], Awaitable[Any]]) -> Any:
-    with _unwrapping():
-        return await call_next(request)
+    return client.copy(http_client=intercepting(client._client, wrapper, Sdk(client, raise_for, error_base)))
 
 
 def _gemini(client: Any, wrapper: Wrapper) -> Any:
@@ -63,10 +39,10 @@ def _gemini(client: Any, wrapper: Wrapper) -> Any:
     if given._use_google_auth_sync() or given._async_httpx_client is None or given._http_options.aiohttp_client:
         raise InvalidInput("`wrap` needs google-genai to use httpx. Give it `httpx_client` and `httpx_async_client`.")
     wrapper.host = "vertex" if given.vertexai else None
-    raise_for = sys.modules["google.genai.errors"].APIError.raise_for_response
+    sdk = Sdk(client, sys.modules["google.genai.errors"].APIError.raise_for_response)
     api = copy.copy(given)
-    api._httpx_client = intercepting(given._httpx_client, wrapper, raise_for, client)
-    api._async_httpx_client = intercepting(given._async_httpx_client, wrapper, raise_for, client)
+    api._httpx_client = intercepting(given._httpx_client, wrapper, sdk)
+    api._async_httpx_client = intercepting(given._async_httpx_client, wrapper, sdk)
     # Named as the user's own, they are used in place of aiohttp, and are not closed with the copy.
     own = {"httpx_client": api._httpx_client, "httpx_async_client": api._async_httpx_client}
     api._http_options, api._aiohttp_sessions = given._http_options.model_copy(update=own), {}

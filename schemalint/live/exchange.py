@@ -29,16 +29,22 @@ class Policy(NamedTuple):
     threads: Threads
 
 
+class _JudgedCall(NamedTuple):
+    entry: Object
+    made: Call
+    outcome: Call | InvalidArguments
+
+
 class _Judgement(NamedTuple):
     """What one of a reply's alternatives comes to."""
 
-    calls: list[tuple[Object, Call | InvalidArguments]]
+    calls: list[_JudgedCall]
     answer: str | InvalidArguments | None = None
     """Its text, where that must change."""
 
     @property
     def error(self) -> InvalidArguments | None:
-        outcomes = (*(outcome for _, outcome in self.calls), self.answer)
+        outcomes = (*(call.outcome for call in self.calls), self.answer)
         return next((outcome for outcome in outcomes if isinstance(outcome, InvalidArguments)), None)
 
 
@@ -113,14 +119,9 @@ class Exchange:
                     member |= copy(ready.tool.entry)
 
     def _judged(self, turn: Turn, is_whole: bool) -> _Judgement:
-        entries = [entry for _, entry in find(turn.items, self.api.call_places, "*")]
-        if entries and not is_whole:
-            return _Judgement(
-                [(e, InvalidArguments([_ENDED_IN_CALL], read_call(e).name, read_call(e).id)) for e in entries]
-            )
-        if entries:
-            cut = entries[-1] if turn.stop else None
-            return _Judgement([(entry, self._judged_call(entry, entry is cut)) for entry in entries])
+        if entries := [entry for _, entry in find(turn.items, self.api.call_places, "*")]:
+            last = entries[-1] if turn.stop else None
+            return _Judgement([self._judged_call(entry, entry is last, is_whole) for entry in entries])
         if self._output is None or turn.stop == "refusal" or not (turn.answer or turn.stop):
             return _Judgement([])
         try:
@@ -132,20 +133,22 @@ class Exchange:
             return _Judgement([], value)
         return _Judgement([], None if _is_same(turn.text, value) else to_compact_text(value))
 
-    def _judged_call(self, entry: Object, may_be_cut: bool) -> Call | InvalidArguments:
+    def _judged_call(self, entry: Object, may_be_cut: bool, is_whole: bool) -> _JudgedCall:
         made = read_call(entry)
-        if may_be_cut and (is_fragment(entry) or not self.api.is_surely_whole(made.arguments)):
-            return InvalidArguments([_CUT_OFF], made.name, made.id)
+        if not is_whole or (may_be_cut and (is_fragment(entry) or not self.api.is_surely_whole(made.arguments))):
+            return _JudgedCall(
+                entry, made, InvalidArguments([_CUT_OFF if is_whole else _ENDED_IN_CALL], made.name, made.id)
+            )
         try:
-            return self._prepared.restore_whole(entry, made)
+            return _JudgedCall(entry, made, self._prepared.restore_whole(entry, made))
         except InvalidArguments as error:
-            return error
+            return _JudgedCall(entry, made, error)
 
     def _ask_again(self, reply: Object, turn: Turn, judgement: _Judgement) -> None:
         request = json.loads(self.body)
         said = self.api.resendable(turn, request)
         verdicts = [
-            Verdict(entry, _NOT_RUN if isinstance(each, Call) else str(each)) for entry, each in judgement.calls
+            Verdict(entry, _NOT_RUN if isinstance(each, Call) else str(each)) for entry, _, each in judgement.calls
         ]
         rebuke = self.api.rebuke(verdicts) if verdicts else [self.api.user_item(str(judgement.answer))]
         self._corrections += [*said, *rebuke]
@@ -156,13 +159,12 @@ class Exchange:
     def _restore(self, turn: Turn, judgement: _Judgement) -> None:
         is_altered = isinstance(judgement.answer, str) and judgement.answer != turn.text
         said = copy(self.api.resendable(turn, json.loads(self.body))) if self._corrections or is_altered else []
-        for entry, outcome in judgement.calls:
-            made = read_call(entry)
+        for entry, made, outcome in judgement.calls:
             name, arguments = outcome[1:3] if isinstance(outcome, Call) else self._as_far_as_it_fits(made)
             if name != made.name or not _is_same(made.arguments, arguments):
                 entry |= respelt(entry, name, arguments)
                 self._has_changed_reply = True
-            self._policy.history.keep_call(self.api, read_call(entry), made)
+            self._policy.history.keep_call(self.api, made._replace(name=name, arguments=arguments), made)
         for index, (holder, key) in enumerate(turn.answer if is_altered else ()):
             holder[key] = "" if index else judgement.answer
             self._has_changed_reply = True

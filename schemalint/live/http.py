@@ -4,46 +4,48 @@ import sys
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import aclosing, closing, suppress
 from datetime import timedelta
-from functools import cache
+from functools import cache, partial
 from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
-from schemalint.errors import InvalidInput
+from schemalint.errors import InvalidInput, SchemalintError
 from schemalint.live.exchange import Exchange
 from schemalint.live.streaming import Relay
 from schemalint.live.wrapper import Wrapper
 
-Raiser = Callable[[Any], None]
-"""Raises what the SDK would for a response with an error."""
 _ABOUT_THE_BODY = ("content-length", "content-encoding", "transfer-encoding")
 
 
-def intercepting(client: Any, wrapper: Wrapper, raise_for: Raiser, owner: object) -> Any:
-    """`owner` is kept alive, since an SDK's client closes its connections when it is collected."""
+class Sdk(NamedTuple):
+    client: object
+    """Kept alive, since it closes its connections when it is collected."""
+    raise_for: Callable[[Any], None]
+    """Raises what the SDK would for a response with an error."""
+    error_base: type[Exception] | None = None
+    """The SDK takes any other error of its HTTP client for a lost connection, and sends the request again."""
+
+
+def intercepting(client: Any, wrapper: Wrapper, sdk: Sdk) -> Any:
     client = client.inner if isinstance(client, _Interceptor) else client
-    base = next(kind for kind in type(client).__mro__ if kind.__module__.partition(".")[0] in ("httpx", "httpx2"))
-    library = sys.modules[base.__module__.partition(".")[0]]
-    kind = (
-        _mixed(_Async, library.AsyncClient)
-        if isinstance(client, library.AsyncClient)
-        else _mixed(_Sync, library.Client)
-    )
-    return kind(client, library, wrapper, raise_for, owner)
+    packages = (kind.__module__.partition(".")[0] for kind in type(client).__mro__)
+    library = sys.modules[next(name for name in packages if name in ("httpx", "httpx2"))]
+    is_async = isinstance(client, library.AsyncClient)
+    kind = _mixed(AsyncClient, library.AsyncClient) if is_async else _mixed(Client, library.Client)
+    return kind(client, library, wrapper, sdk)
 
 
 @cache
-def _mixed(own: type, of_library: type) -> type:
-    """The SDKs and httpx check types, and which httpx is in use shows only when a client is given."""
-    return type(f"Wrapped{of_library.__name__}", (own, of_library), {})
+def _mixed(own: type, foreign: type) -> Any:
+    """A class of ours that passes a library's type check. Which library shows only when a client is given."""
+    return type(own.__name__, (own, foreign), {"__module__": own.__module__})
 
 
 class _Interceptor:
-    def __init__(self, inner: Any, library: ModuleType, wrapper: Wrapper, raise_for: Raiser, owner: object) -> None:
+    def __init__(self, inner: Any, library: ModuleType, wrapper: Wrapper, sdk: Sdk) -> None:
         self.inner = inner
         self.library = library
         self.wrapper = wrapper
-        self.raise_for = raise_for
-        self.owner = owner
+        self.sdk = sdk
 
     def __getattr__(self, name: str) -> Any:
         """All state, such as timeouts, cookies and hooks, is the inner client's."""
@@ -55,20 +57,20 @@ class _Interceptor:
         return self.inner.build_request(*arguments, **keywords)
 
     def exchange_for(self, request: Any) -> Exchange | None:
-        url = request.url
-        exchange = (
-            self.wrapper.exchange(url.netloc.decode(), url.path, request.read) if request.method == "POST" else None
-        )
+        if request.method != "POST":
+            return None
+        exchange = self.wrapper.exchange(request.url.netloc.decode(), request.url.path, request.read)
         if exchange and request.headers.get("authorization", "").startswith("AWS4-"):
             raise InvalidInput("`wrap` cannot change a request that is signed for AWS. Use an API key, or `prepare`.")
         return exchange
 
-    def upstream(self, request: Any, exchange: Exchange) -> Any:
-        headers = _without(request.headers, *_ABOUT_THE_BODY)
+    def attempt(self, request: Any, exchange: Exchange, options: dict[str, Any]) -> Any:
+        """What the inner client's `send` returns, which may have to be awaited."""
+        headers = _without_body(request.headers)
         if exchange.attempts > 1 and "idempotency-key" in headers:
             headers["idempotency-key"] += f"-{exchange.attempts}"
-        content, extensions = exchange.body, request.extensions
-        return self.library.Request("POST", request.url, headers=headers, content=content, extensions=extensions)
+        parts = {"headers": headers, "content": exchange.body, "extensions": request.extensions}
+        return self.inner.send(self.library.Request("POST", request.url, **parts), stream=True, **options)
 
     def settled(self, response: Any, exchange: Exchange) -> Any:
         """None if the model must be asked again."""
@@ -76,71 +78,75 @@ class _Interceptor:
         return response if content is response.content else content and self.like(response, content=content)
 
     def like(self, response: Any, **body: Any) -> Any:
-        headers = _without(response.headers, *_ABOUT_THE_BODY)
         parts = {"request": response.request, "extensions": response.extensions, "history": response.history}
-        made = self.library.Response(response.status_code, headers=headers, **parts, **body)
+        made = self.library.Response(response.status_code, headers=_without_body(response.headers), **parts, **body)
         made.elapsed = timedelta()
         with suppress(RuntimeError):  # a stream's is not known yet
             made.elapsed = response.elapsed
         return made
 
+    def let_through(self, error: SchemalintError) -> SchemalintError:
+        if self.sdk.error_base:
+            kinds: tuple[Any, Any] = (type(error), self.sdk.error_base)
+            error.__class__ = _mixed(*kinds)
+        return error
 
-def _without(headers: Any, *names: str) -> Any:
+
+def _without_body(headers: Any) -> Any:
     headers = headers.copy()
-    for name in names:
+    for name in _ABOUT_THE_BODY:
         headers.pop(name, None)
     return headers
 
 
 def _is_stream(response: Any, exchange: Exchange) -> bool:
-    return exchange.setup.asks_for_stream or "event-stream" in response.headers.get("content-type", "")
+    is_said = "event-stream" in response.headers.get("content-type", "")
+    return is_said or exchange.setup.asks_for_stream
 
 
-class _Sync(_Interceptor):
+class Client(_Interceptor):
     def send(self, request: Any, *, stream: bool = False, **options: Any) -> Any:
-        if not (exchange := self.exchange_for(request)):
-            return self.inner.send(request, stream=stream, **options)
+        try:
+            exchange = self.exchange_for(request)
+            if exchange is None:
+                return self.inner.send(request, stream=stream, **options)
+            response = self._answer(exchange, partial(self.attempt, request, exchange, options))
+        except SchemalintError as error:
+            raise self.let_through(error) from None
+        return response if stream else _read(response)
 
-        def attempt() -> Any:
-            return self.inner.send(self.upstream(request, exchange), stream=True, **options)
-
-        while True:
-            response = attempt()
-            if response.is_success and _is_stream(response, exchange):
-                events = _mixed(_Events, self.library.SyncByteStream)(
-                    response, Relay(exchange), attempt, self.raise_for
-                )
-                response = self.like(response, stream=events)
-                return response if stream else _read(response)
-            if not response.is_success:
-                return response if stream else _read(response)
+    def _answer(self, exchange: Exchange, attempt: Callable[[], Any]) -> Any:
+        while (response := attempt()).is_success:
+            if _is_stream(response, exchange):
+                kind = _mixed(_Events, self.library.SyncByteStream)
+                return self.like(response, stream=kind(response, Relay(exchange), attempt, self.sdk))
             if settled := self.settled(_read(response), exchange):
                 return settled
+        return response
 
     def close(self) -> None:
         self.inner.close()
 
 
-class _Async(_Interceptor):
+class AsyncClient(_Interceptor):
     async def send(self, request: Any, *, stream: bool = False, **options: Any) -> Any:
-        if not (exchange := self.exchange_for(request)):
-            return await self.inner.send(request, stream=stream, **options)
+        try:
+            exchange = self.exchange_for(request)
+            if exchange is None:
+                return await self.inner.send(request, stream=stream, **options)
+            response = await self._answer(exchange, partial(self.attempt, request, exchange, options))
+        except SchemalintError as error:
+            raise self.let_through(error) from None
+        return response if stream else await _aread(response)
 
-        def attempt() -> Any:
-            return self.inner.send(self.upstream(request, exchange), stream=True, **options)
-
-        while True:
-            response = await attempt()
-            if response.is_success and _is_stream(response, exchange):
-                events = _mixed(_AsyncEvents, self.library.AsyncByteStream)(
-                    response, Relay(exchange), attempt, self.raise_for
-                )
-                response = self.like(response, stream=events)
-                return response if stream else await _aread(response)
-            if not response.is_success:
-                return response if stream else await _aread(response)
+    async def _answer(self, exchange: Exchange, attempt: Callable[[], Any]) -> Any:
+        while (response := await attempt()).is_success:
+            if _is_stream(response, exchange):
+                kind = _mixed(_AsyncEvents, self.library.AsyncByteStream)
+                return self.like(response, stream=kind(response, Relay(exchange), attempt, self.sdk))
             if settled := self.settled(await _aread(response), exchange):
                 return settled
+        return response
 
     async def aclose(self) -> None:
         await self.inner.aclose()
@@ -161,11 +167,11 @@ async def _aread(response: Any) -> Any:
 class _Body:
     """The body of a streamed response. `response` is that of the present attempt."""
 
-    def __init__(self, response: Any, relay: Relay, attempt: Callable[[], Any], raise_for: Raiser) -> None:
+    def __init__(self, response: Any, relay: Relay, attempt: Callable[[], Any], sdk: Sdk) -> None:
         self.response = response
         self.relay = relay
         self.attempt = attempt
-        self.raise_for = raise_for
+        self.sdk = sdk
 
 
 class _Events(_Body):
@@ -181,7 +187,7 @@ class _Events(_Body):
                 return
             self.response = self.attempt()
             if not self.response.is_success:
-                self.raise_for(_read(self.response))
+                self.sdk.raise_for(_read(self.response))
 
     def close(self) -> None:
         self.response.close()
@@ -200,7 +206,7 @@ class _AsyncEvents(_Body):
                 return
             self.response = await self.attempt()
             if not self.response.is_success:
-                self.raise_for(await _aread(self.response))
+                self.sdk.raise_for(await _aread(self.response))
 
     async def aclose(self) -> None:
         await self.response.aclose()

@@ -5,8 +5,9 @@ import weakref
 from collections.abc import Callable
 
 from schemalint.apis.base import Api
-from schemalint.apis.formats import TOOL_LISTS
+from schemalint.apis.formats import TOOL_LISTS, types_in
 from schemalint.apis.outputs import outputs_in
+from schemalint.apis.toolset import declared_in_conversation
 from schemalint.errors import InvalidInput
 from schemalint.requests.prepared import Prepared
 from schemalint.schema.values import Object, to_bytes
@@ -38,4 +39,5 @@ class Setup:
 
 
 def has_schema(request: Object) -> bool:
-    return any(request.get(place[0]) for place in TOOL_LISTS if len(place) == 1) or bool(outputs_in(request, ()))
+    has_tools = any(request.get(place[0]) for place in TOOL_LISTS if len(place) == 1)
+    return bool(has_tools or outputs_in(request, ()) or declared_in_conversation(request, types_in(request)))

@@ -66,14 +66,16 @@ class Wrapper:
         varying = (api.conversation_key, *api.preamble_keys, *api.previous_reply_path[:1])
         steady = {key: b"null" if key in varying else value for key, value in members.items()}
         marks = [
-            mark for kind in api.declaring_types if (mark := to_bytes(kind)) in members.get(api.conversation_key, b"")
+            mark
+            for kind in api.declaring_types
+            if (mark := b'"%b"' % kind.encode()) in members.get(api.conversation_key, b"")
         ]
         declaring = [item for item in conversation.items if any(mark in item for mark in marks)] if marks else []
         key = (api, address, model, *steady.items(), *declaring)
         if setup := self._setups.get(key):
             return setup
         request = {key: json.loads(value) for key, value in steady.items()}
-        if not (declaring or has_schema(request)):
+        if not has_schema(request | {api.conversation_key: list(map(json.loads, declaring))}):
             return None
 
         def prepared(whole: Object) -> Prepared:
