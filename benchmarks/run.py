@@ -22,6 +22,7 @@ from timing import best, commands, ms, peak_memory, per_request, table
 import schemalint
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+from proxied import proxied
 from wrapped import wrapped
 
 from support import STRING, TARGETS, chat, obj, one
@@ -281,7 +282,8 @@ def extremes(data):
 
 
 SECTIONS = {
-    section.__name__: section for section in (peers, wrapped, command_peers, library, command, scaling, extremes)
+    section.__name__: section
+    for section in (peers, wrapped, proxied, command_peers, library, command, scaling, extremes)
 }
 
 if __name__ == "__main__":

@@ -15,6 +15,7 @@ from schemalint.errors import (
     UnknownModel,
 )
 from schemalint.findings import Finding
+from schemalint.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from schemalint.apis.calls import Call
@@ -26,7 +27,6 @@ if TYPE_CHECKING:
     from schemalint.targets.catalog import Catalog
     from schemalint.verifying import Verification, verify
 
-__version__ = "0.1.0"
 __all__ = [
     "Call",
     "Catalog",

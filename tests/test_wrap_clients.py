@@ -13,7 +13,7 @@ import pytest
 from google import genai
 
 from schemalint import InvalidInput, InvalidSchema, UnknownModel, wrap
-from schemalint.live.sse import Frames, data_of
+from schemalint.apis.sse import Frames, data_of
 
 from support import INTEGER, STRING, chat, obj, one
 from support.wire import Call, Reply

@@ -41,6 +41,8 @@ class ToolSet:
         """The schemas for the model's answer."""
         self.repeats: set[Tool] = set()
         """Tools that were checked in an earlier set."""
+        self.rivals: dict[Json, str] = {}
+        """Names that another server in the same client has too, each with that server."""
         self.others: list[tuple[Path, Json]] = []
         """Entries that declare no function, such as server tools."""
         self.lists: list[tuple[Path, Json]] = []
@@ -65,6 +67,19 @@ class ToolSet:
                 tool.is_in_conversation = True
             if not ANY_OUTPUT_KEY.isdisjoint(value):
                 found.outputs = outputs_in(value, path)
+        return found
+
+    @classmethod
+    def of_listing(cls, entries: list[Json]) -> "ToolSet":
+        """An MCP server's `tools`, in which whatever lacks a schema is no less an MCP tool."""
+        found = cls()
+        found.lists.append((("tools",), entries))
+        for path, entry in _each(entries, ("tools",)):
+            if isinstance(entry, dict):
+                found.tools.append(tool := Tool(APIS["mcp"], entry))
+                tool.path = path
+            else:
+                found.others.append((path, entry))
         return found
 
     def _add(self, entries: Iterable[tuple[Path, Any]], key: str | None, namespace: str | None) -> None:

@@ -43,7 +43,10 @@ class InvalidTool(ToolCheck):
 
 
 class DuplicateTool(ToolCheck):
-    """Two tools in one list have the same name, so a call cannot be routed."""
+    """Two tools in one list have the same name, so a call cannot be routed.
+
+    Between two servers of an MCP client's configuration it is a warning, since many clients add a prefix.
+    """
 
     name = "duplicate-tool"
     fact_keys = None
@@ -54,6 +57,9 @@ class DuplicateTool(ToolCheck):
         return {(str(t.namespace), t.name): t for t in reversed(self.tools.tools) if isinstance(t.name, str)}
 
     def faults(self, tool: Tool) -> Iterable[Fault]:
+        if isinstance(tool.name, str) and (rival := self.tools.rivals.get(tool.name)):
+            message = f"{rival} has a tool of this name too. A client that adds no prefix cannot tell them apart."
+            yield self.malformed("name", message, (*tool.body_path, "name"))._replace(severity="warning")
         if tool.is_in_conversation:  # a search may load a tool again
             return
         if isinstance(tool.name, str) and self._first[str(tool.namespace), tool.name] is not tool:
@@ -106,8 +112,6 @@ class ToolName(ToolCheck):
     @cached_property
     def _stand_ins(self) -> dict[str, str]:
         """A distinct legal name for each refused one, whatever the order of the tools."""
-        from hashlib import sha256
-
         tools = self.tools.tools
         plain = {tool.name: legal_spelling(tool.name, self.facts_for(tool)) for tool in tools if self.faults(tool)}
         uses = Counter([*plain.values(), *({str(tool.name) for tool in tools} - plain.keys())])
@@ -116,12 +120,19 @@ class ToolName(ToolCheck):
             attempt, is_free = 0, uses[spelling] == 1 and len(spelling) < _LONGEST
             while not is_free:
                 attempt += 1
-                digest = sha256(f"{attempt}{name}".encode(errors="surrogatepass")).hexdigest()
-                spelling = f"{plain[name][: _LONGEST - 9]}_{digest[:8]}"
+                spelling = marked(plain[name], name, attempt)
                 is_free = not uses[spelling]
                 uses[spelling] += 1
             chosen[name] = spelling
         return chosen
+
+
+def marked(spelling: str, name: str, attempt: int) -> str:
+    """A legal spelling with a mark that depends on the name alone."""
+    from hashlib import sha256
+
+    digest = sha256(f"{attempt}{name}".encode(errors="surrogatepass")).hexdigest()
+    return f"{spelling[: _LONGEST - 9]}_{digest[:8]}"
 
 
 class ToolDescription(ToolCheck):

@@ -8,11 +8,11 @@ from typing import Any
 
 import click
 
-from schemalint import __version__
 from schemalint.cli.output import complain
 from schemalint.errors import SchemalintError
+from schemalint.version import __version__
 
-_COMMANDS = ("check", "transform", "preview", "report", "verify", "models", "explain")
+_COMMANDS = ("check", "transform", "preview", "report", "verify", "proxy", "models", "explain")
 
 
 class _Commands(click.Group):

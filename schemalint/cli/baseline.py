@@ -3,7 +3,7 @@
 import json
 import os
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from schemalint.cli.output import json_text, utf8
 from schemalint.errors import InvalidInput
@@ -15,7 +15,8 @@ Entry = tuple[str | None, ...]
 
 
 class Baseline:
-    def __init__(self, path: str, may_be_new: bool) -> None:
+    def __init__(self, path: str, may_be_new: bool, former_names: Mapping[str, str | None]) -> None:
+        self._former_names = former_names
         self._path = path
         self._folder = os.path.dirname(os.path.abspath(path))
         self._entries: list[Entry] = []
@@ -35,7 +36,7 @@ class Baseline:
     def new_among(self, findings: Sequence[Finding]) -> list[Finding]:
         known, new = Counter(self._entries), []
         for finding in findings:
-            entry = self._entry(finding)
+            entry = next((each for each in self._spellings(finding) if known[each] > 0), self._entry(finding))
             known[entry] -= 1
             if known[entry] < 0:
                 new.append(finding)
@@ -45,6 +46,8 @@ class Baseline:
         """What was not checked this time keeps its entries."""
         checked = set(map(self._relative, files))
         kept = [e for e in self._entries if (e[0] not in checked or e[2] not in targets) and not self._is_deleted(e[0])]
+        renamed = {each for finding in findings for each in self._spellings(finding)}
+        kept = [entry for entry in kept if entry not in renamed]
         self._entries = sorted(kept + list(map(self._entry, findings)), key=lambda entry: tuple(map(str, entry)))
         content = {
             "version": 1,
@@ -54,6 +57,12 @@ class Baseline:
 
     def _entry(self, finding: Finding) -> Entry:
         return (self._relative(finding.file or ""), *(getattr(finding, field) for field in _FIELDS[1:]))
+
+    def _spellings(self, finding: Finding) -> Iterator[Entry]:
+        """The entries that a finding may have, in this version or an earlier one."""
+        yield (entry := self._entry(finding))
+        if former_name := self._former_names.get(finding.file or ""):
+            yield (former_name, *entry[1:])
 
     def _relative(self, name: str) -> str:
         return os.path.relpath(name, self._folder).replace(os.sep, "/") if os.path.exists(name) else name

@@ -8,7 +8,8 @@ import click
 from schemalint.apis.formats import ENVELOPES
 from schemalint.cli import output
 from schemalint.cli.findings import check_source
-from schemalint.cli.inputs import Inputs, input_options
+from schemalint.cli.inputs import Inputs
+from schemalint.cli.options import input_options
 from schemalint.errors import InvalidInput, LimitExceeded, UnknownModel
 from schemalint.findings import RANK
 from schemalint.reports.run import Run, counted
@@ -52,6 +53,8 @@ def check(
         _apply_baseline(baseline or inputs.config.baseline, update_baseline, inputs, run)
     if run.sources or style != "text" or given["discover"]:
         _print(run, style, notes, inputs, sys.stderr if diff else sys.stdout)
+    if inputs.servers:
+        output.say(inputs.servers.advice(run), sys.stdout if style == "text" and not diff else sys.stderr)
     inputs.finish(len(run.sources))
     sys.exit(int((diff and has_fixes) or any(RANK[f.severity] >= RANK[fail_on] for f in run.findings)))
 
@@ -82,7 +85,7 @@ def _apply_baseline(path: str | None, updates: bool, inputs: Inputs, run: Run) -
 
     if path is None:
         raise InvalidInput("--update-baseline needs --baseline FILE, or `baseline` in the configuration.")
-    baseline = Baseline(path, may_be_new=updates)
+    baseline = Baseline(path, updates, {name: each.former_name for name, each in run.sources.items()})
     if updates:
         checked = {*run.sources, *inputs.names} - {error.name for error in run.unreadable}
         baseline.update(run.findings, checked, run.targets)

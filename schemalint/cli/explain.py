@@ -7,7 +7,7 @@ import click
 from schemalint.checks.keyword import UnsupportedKeyword
 from schemalint.checks.registry import RULES
 from schemalint.cli import config, output
-from schemalint.cli.inputs import config_option
+from schemalint.cli.options import config_option
 from schemalint.errors import InvalidInput, suggestion
 from schemalint.reports.check_text import wrapped
 from schemalint.reports.facts import evidence, statement

@@ -4,11 +4,9 @@ import json
 import os
 import re
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
-from typing import Any, NamedTuple, TypeVar
-
-import click
+from typing import NamedTuple
 
 from schemalint.apis.base import Tool
 from schemalint.apis.discovery import is_schema, schema_set, search
@@ -29,31 +27,7 @@ from schemalint.sources.base import MAX_FILE_BYTES, Source, Unreadable
 from schemalint.targets.catalog import DEFAULT_MODELS
 from schemalint.targets.target import Target
 
-Command = TypeVar("Command", bound=Callable[..., Any])
 _MAY_HOLD_TOOLS = "|".join([*sorted(SCHEMA_FIELDS | WRAPPERS), OUTPUT_TELLTALE])
-
-config_option = click.option("--config", "config_path", metavar="FILE", help="Use this configuration file.")
-_OPTIONS = (
-    click.argument("paths", nargs=-1, type=click.Path(allow_dash=True, readable=False), metavar="PATH..."),
-    click.option("-m", "--model", "models", multiple=True, help="A model id, host/model or target. Repeatable."),
-    click.option(
-        "--import",
-        "imports",
-        multiple=True,
-        metavar="MODULE:NAME",
-        help="Import tools. This runs the module.",
-    ),
-    click.option("--mcp", "commands", multiple=True, metavar="COMMAND", help="Start an MCP server and list its tools."),
-    click.option("--mcp-url", "urls", multiple=True, metavar="URL", help="List the tools of a running MCP server."),
-    click.option("--timeout", default=30.0, metavar="SECONDS", help="For an MCP server.  [default: 30]"),
-    config_option,
-)
-
-
-def input_options(command: Command) -> Command:
-    for option in reversed(_OPTIONS):
-        command = option(command)
-    return command
 
 
 class Found(NamedTuple):
@@ -99,6 +73,9 @@ class Inputs:
         imports: Sequence[str],
         commands: Sequence[str],
         urls: Sequence[str],
+        client_configs: Sequence[str],
+        variables: Mapping[str, str],
+        headers: Mapping[str, str],
         timeout: float,
         config_path: str | None,
         discover: bool = False,
@@ -106,14 +83,19 @@ class Inputs:
         self.config = config.load(config_path)
         self.models = list(dict.fromkeys(models or self.config.models))
         self.reason = "" if models or not self.models else "the configured models"
-        self.paths = list(paths) or ([] if imports or commands or urls else ["."])
+        self.paths = list(paths) or ([] if imports or commands or urls or client_configs else ["."])
         self.unreadable: list[Unreadable] = []
         self.skipped = 0
         self.names: list[str] = []
         """Every file that was read, with tools or without."""
         self._discover = discover
         self._live = [partial(_imported, each) for each in imports]
-        self._live += [partial(_listed, each, each in urls, timeout) for each in (*commands, *urls)]
+        self._timeout = timeout
+        self.servers = None
+        if commands or urls or client_configs:
+            from schemalint.cli.servers import Servers
+
+            self.servers = Servers(commands, urls, client_configs, variables, headers)
         for model in self.models:
             self.config.catalog.resolve(model)
 
@@ -154,6 +136,13 @@ class Inputs:
                     self.skipped += 1
             except Unreadable as error:
                 self.unreadable.append(error)
+        for outcome in self.servers.listings(self._timeout) if self.servers else ():
+            if isinstance(outcome, Unreadable):
+                self.unreadable.append(outcome)
+            elif outcome[1].tools or outcome[1].others:
+                yield [Found(outcome[0], 0, outcome[1])]
+            else:
+                self.skipped += 1
 
     def only_source(self) -> list[Found]:
         sources = list(self.each_source())
@@ -228,9 +217,3 @@ def _imported(reference: str) -> Source:
     from schemalint.sources.objects import imported
 
     return imported(reference)
-
-
-def _listed(server: str, is_url: bool, seconds: float) -> Source:
-    from schemalint.sources.servers import listed
-
-    return listed(server, is_url, seconds)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import click
 
 from schemalint.cli import config, output
-from schemalint.cli.inputs import config_option
+from schemalint.cli.options import config_option
 from schemalint.reports.check_text import wrapped
 from schemalint.reports.facts import evidence, statement
 from schemalint.reports.run import printable

@@ -7,7 +7,8 @@ import click
 
 from schemalint.cli import output
 from schemalint.cli.documents import one_target, refuse_computed_parts, rendered
-from schemalint.cli.inputs import Inputs, input_options
+from schemalint.cli.inputs import Inputs
+from schemalint.cli.options import input_options
 from schemalint.errors import InvalidInput
 from schemalint.reports.run import counted
 from schemalint.requests.check import check_set, preview_sets

@@ -13,7 +13,8 @@ from schemalint.apis.outputs import Output
 from schemalint.apis.toolset import ToolSet
 from schemalint.cli import output
 from schemalint.cli.findings import without_repeats
-from schemalint.cli.inputs import Found, Inputs, input_options
+from schemalint.cli.inputs import Found, Inputs
+from schemalint.cli.options import input_options
 from schemalint.cli.verify import keep_hypothesis_out_of_the_project, verify_tool
 from schemalint.errors import LimitExceeded, UnknownModel
 from schemalint.findings import Finding

@@ -12,7 +12,8 @@ from schemalint.apis.base import BARE
 from schemalint.apis.formats import ENVELOPES
 from schemalint.cli import output
 from schemalint.cli.documents import one_target, refuse_computed_parts, rendered
-from schemalint.cli.inputs import Found, Inputs, input_options
+from schemalint.cli.inputs import Found, Inputs
+from schemalint.cli.options import input_options
 from schemalint.errors import InvalidInput, InvalidSchema
 from schemalint.findings import Finding
 from schemalint.options import DEFAULTS

@@ -13,7 +13,8 @@ import click
 from schemalint.apis.base import Tool
 from schemalint.cli import output
 from schemalint.cli.findings import without_repeats
-from schemalint.cli.inputs import Inputs, input_options
+from schemalint.cli.inputs import Inputs
+from schemalint.cli.options import input_options
 from schemalint.errors import InvalidSchema, LimitExceeded
 from schemalint.options import DEFAULTS, Options
 from schemalint.reports import examples

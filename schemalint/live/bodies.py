@@ -18,7 +18,9 @@ def members_of(text: bytes) -> dict[str, bytes]:
     except msgspec.ValidationError:
         raise ValueError("not an object") from None
     except msgspec.DecodeError:  # msgspec refuses half of a surrogate pair, which JSON allows
-        return {key: to_bytes(value) for key, value in json.loads(text).items()}
+        if not isinstance(value := json.loads(text), dict):
+            raise ValueError("not an object") from None
+        return {key: to_bytes(member) for key, member in value.items()}
 
 
 def items_of(text: bytes) -> list[bytes]:

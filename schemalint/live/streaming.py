@@ -3,9 +3,9 @@
 import json
 from collections.abc import Iterable
 
+from schemalint.apis.sse import Frames, data_of, frame_of
 from schemalint.apis.streams import Event
 from schemalint.live.exchange import Exchange
-from schemalint.live.sse import Frames, data_of, frame_of
 from schemalint.schema.values import to_bytes
 
 

@@ -5,11 +5,11 @@ from hashlib import sha256
 from pathlib import Path
 from urllib.parse import quote
 
-from schemalint import __version__
 from schemalint.checks.registry import RULES
 from schemalint.findings import Finding
 from schemalint.reports.run import Run, annotation, grouped
 from schemalint.schema.values import Object, to_text
+from schemalint.version import __version__
 
 
 def render(run: Run, shows_notes: bool) -> Object:

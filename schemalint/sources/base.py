@@ -32,6 +32,8 @@ class Source:
         self.name = name
         self.documents = documents
         self.text = text
+        self.former_name: str | None = None
+        """What baselines of version 0.1.0 call it."""
         self.repeated_keys: list[tuple[str, int, int]] = []
         """Keys written twice with one value, which is harmless; each with its line and column."""
 

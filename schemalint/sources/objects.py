@@ -37,12 +37,29 @@ def _document(value: Any) -> Json:
 
         value = list(asyncio.run(value.list_tools()))
     elif hasattr(value, "create_initialization_options"):
-        from schemalint.sources.servers import tools_of
+        import asyncio
 
-        value = tools_of(value, 30)
+        value = asyncio.run(_tools_of(value))
     if isinstance(value, list | tuple):
         return {"tools": [_entry(each) for each in value]}
     return _entry(value)
+
+
+async def _tools_of(server: Any) -> list[Any]:
+    """A low-level server of the MCP SDK has only handlers, so a client must ask it."""
+    from mcp import Client, types
+
+    tools: list[Any] = []
+    async with Client(server) as client:
+        cursor = None
+        while True:
+            # Not `list_tools`, which leaves out the tools whose header annotations are invalid.
+            request = types.ListToolsRequest(params=types.PaginatedRequestParams(cursor=cursor))
+            page = await client.session.send_request(request, types.ListToolsResult)
+            tools += page.tools
+            if page.next_cursor in (None, cursor):
+                return tools
+            cursor = page.next_cursor
 
 
 def _entry(value: Any) -> Json:

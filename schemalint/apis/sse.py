@@ -18,13 +18,17 @@ class Frames:
         del self._pending[: ends[-1] if ends else 0]
         return frames
 
+    def __len__(self) -> int:
+        return len(self._pending)
+
     def rest(self) -> bytes:
         """What came after the last blank line."""
         return bytes(self._pending)
 
 
-def data_of(frame: bytes) -> bytes:
-    return b"\n".join(line[5:].removeprefix(b" ") for line in frame.splitlines() if line.startswith(b"data:"))
+def data_of(frame: bytes, field: bytes = b"data") -> bytes:
+    lines = (line.partition(b":") for line in frame.splitlines())
+    return b"\n".join(value.removeprefix(b" ") for name, _, value in lines if name == field)
 
 
 def frame_of(data: bytes, name: str | None = None) -> bytes:
