@@ -10,6 +10,9 @@ inputs:
   fail-on:
     description: error, warning or note. By default, the configured one.
     default: ""
+  run:
+    description: With "true", import the Python modules that define tools. This runs your code, so install it first.
+    default: "false"
 runs:
   using: composite
   steps:
@@ -22,8 +25,13 @@ runs:
         PATHS: ${{ inputs.paths }}
         MODELS: ${{ inputs.models }}
         FAIL_ON: ${{ inputs.fail-on }}
+        RUN: ${{ inputs.run }}
       run: |
         options=(--format github)
         for model in $MODELS; do options+=(--model "$model"); done
         if [ -n "$FAIL_ON" ]; then options+=(--fail-on "$FAIL_ON"); fi
+        if [ "$RUN" = true ]; then
+          options+=(--run)
+          if [ ! -d .venv ] && [ ! -d venv ]; then options+=(--python "$(command -v python3)"); fi
+        fi
         "$RUNNER_TEMP/schemalint/bin/schemalint" check "${options[@]}" -- $PATHS

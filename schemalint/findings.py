@@ -28,6 +28,10 @@ class Finding(NamedTuple):
     file: str | None = None
     line: int | None = None
     column: int | None = None
+    cell: int | None = None
+    """In a notebook, counted from 1. `line` then starts at that cell."""
+    server: str | None = None
+    """The MCP server that listed the tool, where `file` is the code that registers it."""
 
     def __str__(self) -> str:
         place = " ".join(filter(None, [self.tool, self.pointer])) or "(root)"
@@ -36,6 +40,10 @@ class Finding(NamedTuple):
     def as_json(self) -> dict[str, Any]:
         """The finding as the JSON formats print it. The optional fields appear when set."""
         return {k: v for k, v in self._asdict().items() if v is not None or k not in self._field_defaults}
+
+
+Located = tuple[Finding, Path]
+"""A finding, and the place in the document from which its pointer starts."""
 
 
 class Fault(NamedTuple):

@@ -7,7 +7,7 @@ import pytest
 from schemalint.sources.json_edits import edited
 from schemalint.sources.json_text import JsonSource
 
-from support import CORPUS, INTEGER, STRING, TAGGED, one
+from support import CORPUS, INTEGER, STRING, TAGGED, obj, one
 from support.generated import call_for, tool_schema
 from support.laws import nodes, validator
 
@@ -135,3 +135,58 @@ def test_the_diff_is_a_patch_that_gives_the_fix(project, cli):
     subprocess.run(["git", "apply", "-p0"], input=cli(*FIX, "--diff", "t.json").stdout_bytes, check=True)
     cli(*FIX, "u.json")
     assert patched.read_text() == fixed.read_text() != text
+
+
+def linked(**definitions):
+    return obj({name.lower(): {"$ref": f"#/$defs/{name}"} for name in definitions}, **{"$defs": definitions})
+
+
+@pytest.mark.parametrize("reference", ["a.json#/$defs/Id", "https://shop.example/ids#/$defs/Id"])
+def test_a_definition_that_another_file_uses_stays(project, cli, reference):
+    path = project("a.json", linked(Id=STRING, Own=STRING) | {"$id": "https://shop.example/ids"})
+    project("elsewhere/b.yaml", f"$ref: {reference}")
+    cli("check", "a.json", "-m", "shannon-2-pro", "--fix")
+    after = json.loads(path.read_text())
+    assert (after["properties"], after["$defs"]) == ({"id": STRING, "own": STRING}, {"Id": STRING})
+
+
+def test_a_fix_that_would_break_another_files_reference_is_not_made(project, cli):
+    schema = obj({"a": {"oneOf": [STRING, {"type": "integer"}]}})
+    path = project("a.json", schema)
+    project("b.json", {"$ref": "a.json#/properties/a/oneOf/0"})
+    cli("check", "a.json", "-m", "openai-strict", "--fix")
+    assert json.loads(path.read_text()) == schema
+
+
+@pytest.mark.parametrize(
+    "definition",
+    [
+        '// cents\n"A": {"type": "integer"}',
+        '"A": {"type": "integer" // cents\n}',
+        '"A": {"type": "integer"}, // cents\n',
+    ],
+)
+def test_a_definition_with_a_comment_stays_with_it(project, cli, definition):
+    path = project(
+        "a.jsonc", '{"type": "object", "properties": {"a": {"$ref": "#/$defs/A"}}, "$defs": {\n' + definition + "}}"
+    )
+    assert cli("check", path, "-m", "shannon-2-pro", "--fix").exit_code == 0
+    assert definition in path.read_text()
+
+
+def test_min_length_is_left_as_it_is(project, cli):
+    path = project("a.json", schema := obj({"a": STRING | {"minLength": 1}}))
+    cli("check", path, "-m", "gemini-2.5-pro", "--fix")
+    assert json.loads(path.read_text()) == schema
+
+
+def test_the_baseline_follows_a_fix_and_accepts_nothing_new(project, cli, checked):
+    step = {"type": "integer", "multipleOf": 5}
+    schema = linked(A=step)
+    schema["properties"]["again"] = schema["properties"]["a"]
+    options = (project("a.json", schema), "-m", "shannon-2-pro", "--baseline", "known.json")
+    cli("check", *options, "--update-baseline")
+    schema["properties"]["new"] = step | {"multipleOf": 7}
+    project("a.json", schema)
+    assert "Updated known.json" in cli("check", *options, "--fix").stderr
+    assert [finding["pointer"] for finding in checked(*options)["findings"]] == ["/properties/new/multipleOf"]

@@ -65,3 +65,8 @@ def test_the_actions_check_step(project, tmp_path):
     }
     run = subprocess.run(["bash", "-ec", step["run"]], capture_output=True, text=True, env=os.environ | inputs)
     assert (run.returncode, run.stdout[:29]) == (1, "::error file=tools.json,line=")
+
+    project("app.py", "TOOLS = [{'name': 'f', 'input_schema': dict.fromkeys(['type'], 'object')}]")
+    inputs |= {"PATHS": "app.py", "PATH": f"{sys.prefix}/bin:{os.environ['PATH']}"}
+    environments = (os.environ | inputs | {"RUN": value, "MODELS": "shannon-3"} for value in ("false", "true"))
+    assert [subprocess.run(["bash", "-ec", step["run"]], env=each).returncode for each in environments] == [1, 0]

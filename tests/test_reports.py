@@ -1,5 +1,6 @@
 import json
 import os
+import re
 
 import jsonschema_rs
 import pytest
@@ -30,7 +31,10 @@ def test_sarif_follows_the_standards_schema(log, node_modules):
 def test_sarif_has_regions_and_help(log):
     (run,) = log["runs"]
     result = next(each for each in run["results"] if each["ruleId"] == "unsupported-const")
-    place = {"artifactLocation": {"uri": "my%20tools.json"}, "region": {"startLine": 8, "startColumn": 11}}
+    place = {
+        "artifactLocation": {"uri": "my%20tools.json"},
+        "region": {"startLine": 8, "startColumn": 11, "endLine": 8, "endColumn": 18},
+    }
     assert result["locations"] == [{"physicalLocation": place}]
     assert "one-value `enum`" in run["tool"]["driver"]["rules"][result["ruleIndex"]]["help"]["text"]
     assert run["invocations"][0]["executionSuccessful"] is False
@@ -82,3 +86,33 @@ def test_a_folder_gets_one_report_for_each_model(project, cli):
     project("t.json", TOOLS)
     cli("report", "t.json", *MODELS, "--format", "html", "-o", "out/")
     assert sorted(os.listdir("out")) == ["openai-strict.html", "shannon-2-lite.html", "shannon-2-pro.html"]
+
+
+def rolling_hashes(text):
+    """GitHub's fingerprint of each line, worked out one character at a time."""
+    data = re.sub(r"[ \t]", "", re.sub(r"\r\n?", "\n", text)).encode("utf-16-le")
+    units = [int.from_bytes(data[at : at + 2], "little") for at in range(0, len(data), 2)]
+    starts, units = [0, *(at + 1 for at, unit in enumerate(units) if unit == 10)], [*units, 65535, *[0] * 100]
+    hashes = [f"{sum(unit * 37 ** (99 - i) for i, unit in enumerate(units[at : at + 100])) % 2**64:x}" for at in starts]
+    return [f"{each}:{hashes[: index + 1].count(each)}" for index, each in enumerate(hashes)]
+
+
+def test_sarif_has_the_fingerprint_that_github_reads(project, cli):
+    tool = {"inputSchema": {"type": "object", "properties": {"a": {"const": "🥚" * 60}}}}
+    text = json.dumps([tool | {"name": name} for name in "ab"], indent=2, ensure_ascii=False).replace("\n", "\r\n")
+    run = json.loads(cli("check", project("t.json", text), "-m", "shannon-2-pro", "--format", "sarif").stdout)["runs"][
+        0
+    ]
+    lines = [each["locations"][0]["physicalLocation"]["region"]["startLine"] for each in run["results"]]
+    hashes = [each["partialFingerprints"]["primaryLocationLineHash"] for each in run["results"]]
+    assert hashes == [rolling_hashes(text)[line - 1] for line in lines]
+    assert [each[-2:] for each in hashes] == [":1", ":2"]
+    assert 0 < len(run["tool"]["driver"]["rules"][0]["fullDescription"]["text"]) <= 1024
+
+
+def test_sarif_keeps_the_gravest_results_within_githubs_limit(project, cli):
+    many = {f"p{n}": {"multipleOf": 2} for n in range(25_000)} | {"last": {"const": 1}}
+    path = project("t.json", {"type": "object", "properties": many})
+    run = json.loads(cli("check", path, "-m", "shannon-2-pro", "--format", "sarif").stdout)["runs"][0]
+    assert (len(run["results"]), run["results"][0]["level"]) == (25_000, "error")
+    assert "25,001" in str(run["invocations"])

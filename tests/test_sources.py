@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+from schemalint import InvalidSchema, check, prepare
+
 from support import INTEGER, STRING, TAGGED, chat, obj, one
 
 PRETTY = json.dumps(TAGGED, indent=2, ensure_ascii=False)
@@ -213,12 +215,30 @@ def test_a_computed_part_causes_no_false_finding(project, cli):
     assert {finding["rule"] for finding in output["findings"]} == {"not-checked"}
 
 
-def test_code_that_converts_tools_holds_none(project, checked):
-    project("t.py", 'tools = [{"name": t.name, "input_schema": t.schema} for t in given]')
-    assert checked(".")["tools"] == 0
+@pytest.mark.parametrize("text", ["{a: http://x:1/y}", "a: &é 1\nb: &é 2", 'a: "\\ud83d\\ude00"', "a: x\u2028y"])
+def test_yaml_that_libyaml_refuses(project, checked, text):
+    project("t.yaml", f"{text}\n---\n{YAML}")
+    assert checked("t.yaml")["tools"] == 1
 
 
-def test_a_report_leaves_out_what_it_cannot_see(project, cli):
-    project("t.py", 'T = {"name": "f", "input_schema": make()}')
-    result = cli("report", "t.py")
-    assert (result.exit_code, "Left out f in t.py" in result.stderr) == (2, True)
+@pytest.mark.parametrize(
+    ("tool", "line"),
+    [
+        ({"type": "function", "function": {"name": "f", "paramters": one(STRING)}}, 6),
+        ({"type": "function", "function": {"name": "f", "input_schema": one(STRING)}}, 6),
+        ({"type": "function", "function": {"name": "f"}, "parameters": one(STRING)}, 7),
+        ({"type": "function", "name": "f", "schema": one(STRING)}, 5),
+        ({"name": "f", "inputschema": one(STRING)}, 4),
+        ({"type": "function", "function": {"name": "f", "parameters": "text"}}, 6),
+    ],
+)
+def test_a_schema_that_is_misplaced_or_no_object_is_an_error(project, checked, tool, line):
+    project("t.json", [tool] if "type" not in tool else {"tools": [tool]})
+    finding = next(f for f in checked(".")["findings"] if f["severity"] == "error")
+    assert (finding["outcome"], finding["line"]) == ("malformed", line + ("type" in tool))
+    with pytest.raises(InvalidSchema):
+        prepare([tool], "gpt-5", to="messages")
+
+
+def test_a_tool_without_arguments_may_have_other_schemas():
+    assert check([{"type": "function", "name": "f", "strict": False, "output_schema": one(STRING)}], "gpt-5") == []

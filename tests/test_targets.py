@@ -10,7 +10,7 @@ from jsonschema import Draft202012Validator
 
 from schemalint import Catalog, InvalidTarget, UnknownModel, check
 from schemalint.targets.catalog import BUILT_IN
-from schemalint.targets.files import faults_in
+from schemalint.targets.files import TargetFile, faults_in
 
 from support import INTEGER, NULL, ROOT, STRING, TARGETS, chat, obj, one
 
@@ -199,3 +199,9 @@ def test_plain_use_loads_no_heavy_library():
         "print({'click', 'jsonschema', 'referencing'} & sys.modules.keys())"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+@pytest.mark.parametrize("name", TARGETS)
+def test_the_quick_reading_of_a_header_agrees_with_toml(name):
+    file = TargetFile(str(ROOT / "rules" / f"{name}.toml"), is_built_in=True)
+    assert file.header == {key: value for key, value in file.content.items() if key not in ("facts", "sources")}

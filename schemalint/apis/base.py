@@ -1,11 +1,16 @@
 """The interface that each wire format implements, and the tools, choices and replies that it reads."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, ClassVar, Literal, NamedTuple
 
 from schemalint.apis.streams import Stream
 from schemalint.findings import Path
 from schemalint.schema.values import Json, Object
+
+STRAY = "schema"
+"""The keyword of a finding on a schema under the wrong key."""
+_NOT_PARAMETERS = "(?i)output|response|result|return|^_"
 
 
 class Tool:
@@ -39,6 +44,16 @@ class Tool:
         tool.name, tool.schema, tool.path = self.name, self.schema, self.path
         tool.is_in_conversation = self.is_in_conversation
         return tool
+
+    def stray_schema(self) -> Path | None:
+        """Where something that looks like the parameters stands, in a tool that has none."""
+        for path, holder in ((self.body_path, self.body), (self.path, self.entry)):
+            for key, value in holder.items():
+                is_schema = isinstance(value, dict) and (value.get("type") == "object" or "properties" in value)
+                is_named_so = re.search("(?i)^(par[a-z]*m|input|arg)", str(key)) and isinstance(value, dict) and value
+                if (is_schema or is_named_so) and value is not self.body and not re.search(_NOT_PARAMETERS, str(key)):
+                    return (*path, key)
+        return None
 
     @property
     def label(self) -> str | None:
@@ -181,7 +196,10 @@ class Api:
 
     def misspellings(self, tool: Tool) -> Iterator[tuple[str, str, Path]]:
         """The key, the message and the path of each thing that is malformed in this format."""
-        if tool.schema is None and self.needs_schema:
+        if tool.schema is None and (stray := tool.stray_schema()):
+            place = f"`{self.schema_field}`{f' inside `{self.wrapper}`' if self.wrapper else ''}"
+            yield STRAY, f"The schema is under `{stray[-1]}`, where nothing reads it. It belongs under {place}.", stray
+        elif tool.schema is None and self.needs_schema:
             yield self.schema_field, f"`{self.schema_field}` must be a schema.", tool.schema_path
 
     def respell(self, tool: Tool) -> str | None:

@@ -113,6 +113,7 @@ class Chat(Api):
         return has_schema or (tool.entry.get("type") == "function" and (is_expected or isinstance(tool.schema, dict)))
 
     def misspellings(self, tool: Tool) -> Iterator[tuple[str, str, Path]]:
+        yield from super().misspellings(tool)
         if tool.entry.get("type") != "function":
             yield "type", 'A tool\'s `type` must be "function".', (*tool.path, "type")
 

@@ -6,7 +6,7 @@ from schemalint.apis.base import Tool, bare_tool
 from schemalint.apis.formats import APIS, CHOICE_PLACES, GROUPS, SCHEMA_FIELDS, read_tool
 from schemalint.apis.toolset import ToolSet
 from schemalint.findings import Path
-from schemalint.schema.spelling import TYPE_MEANT
+from schemalint.schema.spelling import TYPE_MEANT, one_slip
 from schemalint.schema.values import MAX_DEPTH, Json, too_deep
 
 _NOT_DECLARATIONS = {key for api in APIS.values() for key in api.history_keys}
@@ -88,4 +88,11 @@ def _evident_tool(value: Json, key: str | int | None, is_root: bool = False) -> 
 def _is_evident(tool: Tool, is_expected: bool) -> bool:
     """Other files have things with a `name` and `parameters` too, and calls look much like declarations."""
     is_call = "arguments" in tool.body or isinstance(tool.name, dict)
-    return not is_call and tool.api.is_evident(tool, is_expected, is_schema(tool.schema))
+    stray = tool.stray_schema() if tool.schema is None else None
+    is_misspelt = stray is not None and is_schema(tool.body.get(str(stray[-1]))) and _is_near_a_field(str(stray[-1]))
+    return not is_call and tool.api.is_evident(tool, is_expected, is_misspelt or is_schema(tool.schema))
+
+
+def _is_near_a_field(key: str) -> bool:
+    plain = key.lower().replace("_", "").replace("-", "")
+    return any(plain == field or one_slip(plain, field) for field in ("parameters", "inputschema"))

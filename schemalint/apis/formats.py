@@ -53,8 +53,7 @@ def read_tool(value: Any, under: str | int | None = None) -> Tool | None:
     """The function that a dict, an object, a class or a Python function declares. `under` is the key of its list."""
     entry = value if type(value) is dict else read_object(value)
     if type(entry) is Declared:
-        given = {"name": entry.name, "description": entry.description, "strict": entry.strict or None}
-        made = Tool(APIS["mcp"], {k: v for k, v in given.items() if v} | {Mcp.schema_field: entry.schema})
+        made = Tool(APIS["mcp"], entry.as_mcp_tool())
         made.model = entry.model
         return made
     for api in _ALL if type(entry) is dict else ():

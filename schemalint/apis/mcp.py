@@ -1,6 +1,5 @@
 """The Model Context Protocol. Its tools take the spelling of whichever API they are sent to."""
 
-import base64
 import re
 from collections.abc import Iterator
 
@@ -86,6 +85,8 @@ def _mirrored(schema: Json, value: Json) -> Iterator[tuple[str, Json]]:
 
 
 def _header_text(value: str | float) -> str:
+    import base64
+
     text = str(value).lower() if isinstance(value, bool) else str(value)
     is_plain = text.isascii() and text.isprintable() and text == text.strip() and not text.startswith("=?base64?")
     return text if is_plain else f"=?base64?{base64.b64encode(text.encode(errors='replace')).decode()}?="

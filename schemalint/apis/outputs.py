@@ -15,10 +15,6 @@ OUTPUT_KEYS = {
 }
 """The keys of a request under which each API has its output schema."""
 ANY_OUTPUT_KEY = frozenset().union(*OUTPUT_KEYS.values())
-OUTPUT_TELLTALE = (
-    r"""json_?[sS]chema['"]|response_?(?:[jJ]son_?)?[sS]chema|responseFormat|format['"]?\s*[:=]\s*(?:\{|\n)"""
-)
-"""A regular expression for text that may hold one."""
 _SURE_DEPTH = 3
 """A place that lies so deep is an output schema in any document. Others are only in a request."""
 

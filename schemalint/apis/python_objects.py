@@ -1,4 +1,7 @@
-"""Functions, classes and the objects of SDKs and frameworks, as JSON. No library is imported unless it is needed."""
+"""Functions, classes and the objects of SDKs and frameworks, as JSON. No library is imported unless it is needed.
+
+`check --run` loads this file in the project's own Python, which may be 3.10, so it imports nothing of schemalint.
+"""
 
 import functools
 import importlib
@@ -8,7 +11,8 @@ import typing
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from schemalint.schema.values import Json, Object
+Json = Any
+Object = dict[str, Any]
 
 
 class Unread(NamedTuple):
@@ -26,6 +30,10 @@ class Declared(NamedTuple):
     strict: bool | None = None
     model: Any = None
     """The class or function that judges its calls."""
+
+    def as_mcp_tool(self) -> Object:
+        given = {"name": self.name, "description": self.description, "strict": self.strict}
+        return {key: value for key, value in given.items() if value} | {"inputSchema": self.schema}
 
 
 def as_dict(value: Any) -> Any:
@@ -59,14 +67,19 @@ def is_type(value: object) -> bool:
 def read_object(value: Any) -> Any:
     """The `Declared` or the JSON that an object stands for, or else `Unread`."""
     try:
-        for kind in type(value).__mro__:
-            if reader := _READERS.get((kind.__module__.partition(".")[0], kind.__name__)):
-                return reader(value)
+        if reader := reader_for(type(value)):
+            return reader(value)
         if isinstance(value, type) or inspect.isroutine(value):
             return _from_annotations(value)
         return as_dict(value)
     except Exception as error:  # a framework may raise anything
         return unread(value, error)
+
+
+def reader_for(kind: type) -> Callable[[Any], Any] | None:
+    """How to read a framework's tool; None for any other class."""
+    names = ((str(each.__module__).partition(".")[0], each.__name__) for each in kind.__mro__)
+    return next((_READERS[name] for name in names if name in _READERS), None)
 
 
 def unread(value: Any, error: Exception) -> Unread:

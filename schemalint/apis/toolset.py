@@ -1,7 +1,6 @@
 """Tools and output schemas that are sent together."""
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 from typing import Any
 
 from schemalint.apis.base import Api, Tool
@@ -99,12 +98,17 @@ class ToolSet:
             for group in groups:
                 self._add(_each(entry[group], (*path, group)), group, entry.get("name"))
 
+    def drop(self, tools: Sequence[Tool]) -> None:
+        """Leave some tools to be checked elsewhere. A tool choice may still name them."""
+        self.tools = [tool for tool in self.tools if tool not in tools]
+        self.others += [(tool.path, {"name": tool.name}) for tool in tools]
+
     def with_tools(self, tools: list[Tool]) -> "ToolSet":
         other = ToolSet(self.path, self.request, tools)
         other.others, other.lists = self.others, self.lists
         return other
 
-    @cached_property
+    @property
     def schemas(self) -> list[Tool]:
         """All that has a schema to check. Answers come first, since they are first to be admitted to a budget."""
         return [*self.outputs, *self.tools, *results_of(self.tools)]

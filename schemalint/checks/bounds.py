@@ -65,6 +65,10 @@ class UnsupportedBound(KeywordCheck):
         node[nearest] = (max if is_lower else min)(value, node[nearest]) if nearest in node else value
         return change.again(node)
 
+    def safe_fix(self, found: Fact, walk: Rewriting) -> Object | None:
+        """A pattern says the same as `minLength`, but is not what its author would want to read."""
+        return None if self.keyword == "minLength" else super().safe_fix(found, walk)
+
     def _takes(self, keyword: str, value: Json) -> bool:
         return not any(fact.holds_for(keyword, {keyword: value}) for fact in self._refusals_of_nearest)
 

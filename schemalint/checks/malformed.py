@@ -107,9 +107,10 @@ class DuplicateKey(Rule):
 
 
 class NotChecked(Rule):
-    """Part of a tool in Python code is computed, so it cannot be checked without running it.
+    """A tool in code is made at run time, in whole or in part, so it cannot be checked by reading.
 
-    `--import package.module:name` checks the finished object.
+    For Python, `--run` imports the module and checks the finished tools. For an MCP server in any
+    language, `--mcp COMMAND` starts it and checks what it lists.
     """
 
     name = "not-checked"

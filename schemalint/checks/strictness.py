@@ -23,6 +23,8 @@ _BUDGETS = {
 
 def variant_for(tool: Tool, target: Target, request: Object | None, strict: bool | None = None) -> Target:
     """The variant of a target that applies to one tool or output schema."""
+    if type(tool) is Output:
+        strict = None  # it has a flag of its own
     if strict is None and (tool.body.get("strict") is True or (request and RequestStrictFlag.is_set(request, target))):
         strict = True
     if strict is not None and strict != target.is_strict:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
 
-from schemalint.apis.base import Tool
+from schemalint.apis.base import STRAY, Tool
 from schemalint.checks.names import is_legal, legal_spelling, trace_of
 from schemalint.checks.rule import FactKeys
 from schemalint.checks.sending import Draft, Remedy, ToolCheck
@@ -17,7 +17,10 @@ _LONGEST = 64
 
 
 class InvalidTool(ToolCheck):
-    """A tool lacks a name, a schema that its envelope needs, or the type `function`; or it is no tool at all."""
+    """A tool lacks a name, a schema that its envelope needs, or the type `function`; or it is no tool at all.
+
+    A schema under a misspelt or misplaced key is reported too, since the model would get a tool without arguments.
+    """
 
     name = "invalid-tool"
     fact_keys = None
@@ -33,7 +36,7 @@ class InvalidTool(ToolCheck):
             yield self.malformed(*misspelling)
 
     def is_fatal(self, fault: Fault) -> bool:
-        return fault.keyword == "name"
+        return fault.keyword in ("name", STRAY)
 
     def fix(self, fault: Fault, tool: Tool, draft: Draft) -> Remedy | None:
         if fault.keyword == "description":

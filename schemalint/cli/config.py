@@ -2,12 +2,13 @@
 
 import os
 import tomllib
+import warnings
 from collections.abc import Callable, Collection
 from fnmatch import fnmatchcase
 from functools import cache
 from typing import Any
 
-from schemalint.errors import InvalidInput, suggestion
+from schemalint.errors import InvalidInput, UnknownModel, suggestion
 from schemalint.findings import RANK, Finding
 from schemalint.schema.values import Object
 from schemalint.targets.catalog import BUILT_IN, Catalog
@@ -33,7 +34,7 @@ class Config:
         self.root = os.path.dirname(os.path.abspath(path)) if path else os.getcwd()
         table = table or {}
         self._validate(table)
-        self.models: list[str] = table.get("models", [])
+        self.models: list[str] = [name.strip() for names in table.get("models", ()) for name in names.split(",")]
         self.fail_on: str = table.get("fail-on", "error")
         self.baseline = os.path.join(self.root, table["baseline"]) if "baseline" in table else None
         self._include = tuple(table.get("include", ()))
@@ -42,6 +43,9 @@ class Config:
         self._severities = table.get("severity", {})
         files = [os.path.join(self.root, each) for each in table.get("targets", ())]
         self.catalog = Catalog(files, table.get("aliases")) if files or "aliases" in table else BUILT_IN
+        self._targets_meant = {
+            each["target"]: self._meant_by(each["target"]) for each in self._ignores if "target" in each
+        }
 
     def includes(self, path: str) -> bool:
         return self._matches(self._include, path)
@@ -59,9 +63,28 @@ class Config:
 
     def _selects(self, key: str, wanted: str, finding: Finding) -> bool:
         if key == "path":
-            return self._matches((wanted,), finding.file or "")
+            return any(self._matches((wanted,), name or "") for name in (finding.file, finding.server))
+        if key == "target" and finding.target in self._targets_meant[wanted]:
+            return True
         actual = getattr(finding, key) or ""
         return any(each == wanted or fnmatchcase(each, wanted) for each in (actual, *actual.split("+")))
+
+    def _meant_by(self, wanted: str) -> set[str]:
+        """The targets that an `ignore` means if it names a model. One that can match nothing is pointed out."""
+        names = self.catalog.files
+        if all(any(fnmatchcase(name, part) for name in names) for part in wanted.split("+")):
+            return set()
+        try:
+            target = self.catalog.resolve(wanted if "*" not in wanted else ())
+        except UnknownModel:
+            self._warn_of_no_match("target or model", wanted, names)
+            return set()
+        return {target.name, *(target.variant(variant).name for variant in ("strict", "protobuf"))}
+
+    def _warn_of_no_match(self, what: str, wanted: str, known: Collection[str]) -> None:
+        warnings.warn(
+            f"{self.path}: `ignore` names {wanted!r}, which matches no {what}.{suggestion(wanted, known)}", stacklevel=1
+        )
 
     def _matches(self, patterns: tuple[str, ...], path: str) -> bool:
         return bool(patterns and path) and _matcher(patterns)(
@@ -83,13 +106,16 @@ class Config:
                 raise InvalidInput(f"{self.path}: an `ignore` table needs strings under {', '.join(_SELECTORS)}.")
             for key in ignore:
                 self._require_known("key in `ignore`", key, _SELECTORS)
-            rules += [ignore["rule"]] if "*" not in ignore.get("rule", "*") else []
+            rules += [ignore["rule"]] if "rule" in ignore else []
         for severity in (table.get("fail-on", "error"), *table.get("severity", {}).values()):
             self._require_known("severity", severity, RANK)
         for rule in rules:
             from schemalint.checks.registry import RULES
 
-            self._require_known("rule", rule, RULES)
+            if "*" not in rule or rule in table.get("severity", ()):
+                self._require_known("rule", rule, RULES)
+            elif not any(fnmatchcase(name, rule) for name in RULES):
+                self._warn_of_no_match("rule", rule, RULES)
 
     def _require_known(self, what: str, word: str, known: Collection[str]) -> None:
         if word not in known:

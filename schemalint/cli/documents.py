@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 
-from schemalint.cli.inputs import Found, Inputs
+from schemalint.cli.found import Found
+from schemalint.cli.inputs import Inputs
 from schemalint.cli.output import json_text
 from schemalint.errors import InvalidInput
 from schemalint.schema.values import Json
@@ -12,8 +13,7 @@ from schemalint.targets.target import Target
 def rendered(source: list[Found], changed: Mapping[int, Json]) -> str:
     """JSON, whatever the source was; JSON Lines if it has several documents."""
     origin = source[0].source
-    is_code = origin.name.endswith(".py")
-    indexes = sorted({found.document for found in source}) if is_code else range(len(origin.documents))
+    indexes = sorted({found.document for found in source}) if origin.is_code else range(len(origin.documents))
     documents = [changed.get(index, origin.documents[index]) for index in indexes]
     is_lines = len(documents) > 1 or origin.name.lower().endswith((".jsonl", ".ndjson"))
     return "".join(json_text(document, None if is_lines else 2) for document in documents)

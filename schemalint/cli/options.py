@@ -1,7 +1,7 @@
 """The options that several commands have."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 import click
@@ -76,12 +76,27 @@ _INPUT_OPTIONS = (
         help="Give a variable to the servers.",
     ),
     header_option,
-    click.option("--timeout", default=30.0, metavar="SECONDS", help="For each server.  [default: 30]"),
+    click.option("--timeout", default=30.0, metavar="SECONDS", help="For each server or module.  [default: 30]"),
     config_option,
 )
 
 
+_CHECKING_OPTIONS = (
+    click.option("--run", "runs", is_flag=True, help="Import the Python modules that define tools, and check those."),
+    click.option("--python", metavar="PROGRAM", help="For --run.  [default: that of .venv, or the active environment]"),
+    click.option("--strict", is_flag=True, help="Take every tool as sent in the model's strict mode."),
+)
+
+
 def input_options(command: Command) -> Command:
-    for option in reversed(_INPUT_OPTIONS):
+    return _with(_INPUT_OPTIONS, command)
+
+
+def checking_options(command: Command) -> Command:
+    return _with(_CHECKING_OPTIONS, command)
+
+
+def _with(options: Sequence[Callable[[Command], Command]], command: Command) -> Command:
+    for option in reversed(options):
         command = option(command)
     return command

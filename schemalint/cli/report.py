@@ -13,17 +13,18 @@ from schemalint.apis.outputs import Output
 from schemalint.apis.toolset import ToolSet
 from schemalint.cli import output
 from schemalint.cli.findings import without_repeats
-from schemalint.cli.inputs import Found, Inputs
+from schemalint.cli.found import Found
+from schemalint.cli.inputs import Inputs
 from schemalint.cli.options import input_options
 from schemalint.cli.verify import keep_hypothesis_out_of_the_project, verify_tool
 from schemalint.errors import LimitExceeded, UnknownModel
-from schemalint.findings import Finding
+from schemalint.findings import Finding, Located
 from schemalint.options import DEFAULTS, Options
 from schemalint.reports import html, markdown, matrix_json, matrix_text
 from schemalint.reports.matrix import Cell, Column, Matrix, Row
 from schemalint.reports.run import Run, printable
 from schemalint.requests.check import check_set, view_of_tool
-from schemalint.requests.outgoing import Located, Outgoing, Settings
+from schemalint.requests.outgoing import Outgoing, Settings
 from schemalint.schema.values import compact_size
 from schemalint.sources.base import Unreadable
 from schemalint.targets.target import Target
@@ -75,7 +76,7 @@ def _matrix(inputs: Inputs, options: Options, examples: bool) -> Matrix:
         except UnknownModel as error:
             inputs.unreadable.append(Unreadable(found.source.name, str(error)))
     targets = inputs.targets(list(models))
-    tools = [(found, tool) for found in sets for tool in found.whole(found.tools.schemas)]
+    tools = [(found, tool) for found in sets for tool in inputs.whole_tools(found, found.tools.schemas)]
     rows = []
     for found, tool in output.progress(tools if targets else [], "tools"):
         try:

@@ -28,6 +28,8 @@ class Servers:
     ) -> None:
         self._variables = variables
         self._given = [server_run_by(line, {**basic_environment(), **variables}) for line in commands]
+        self.may_be_own = bool(commands or urls)
+        """Whether a server was named on its own, and so may be the project's."""
         self._given += [server_at(url, headers) for url in urls]
         self._entries = [entry for path in client_configs for entry in entries_in(path)]
         self._named: dict[str, Entry] = {}
@@ -62,7 +64,7 @@ class Servers:
     def advice(self, run: Run) -> Iterator[str]:
         """For each configured server that has errors, the entry that puts the proxy in front of it."""
         for name, entry in self._named.items():
-            errors = [f for f in run.findings if f.file == name and f.severity == "error"]
+            errors = [f for f in run.findings if (f.server or f.file) == name and f.severity == "error"]
             if models := list(dict.fromkeys(model for f in errors for model in run.targets[f.target] or [f.target])):
                 yield ""
                 yield printable(f'To mend {entry.name}, put this in {entry.path}, with your own values for any "...":')

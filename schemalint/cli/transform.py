@@ -12,14 +12,15 @@ from schemalint.apis.base import BARE
 from schemalint.apis.formats import ENVELOPES
 from schemalint.cli import output
 from schemalint.cli.documents import one_target, refuse_computed_parts, rendered
-from schemalint.cli.inputs import Found, Inputs
+from schemalint.cli.found import Found
+from schemalint.cli.inputs import Inputs
 from schemalint.cli.options import input_options
 from schemalint.errors import InvalidInput, InvalidSchema
 from schemalint.findings import Finding
 from schemalint.options import DEFAULTS
 from schemalint.reports.check_text import place_of, wrapped
 from schemalint.reports.run import counted, printable, tools_and_outputs
-from schemalint.requests.editing import assembled
+from schemalint.requests.assembling import assembled
 from schemalint.requests.outgoing import Outgoing, Settings
 from schemalint.schema.values import Json
 from schemalint.sources.files import read_bytes

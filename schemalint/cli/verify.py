@@ -19,7 +19,7 @@ from schemalint.errors import InvalidSchema, LimitExceeded
 from schemalint.options import DEFAULTS, Options
 from schemalint.reports import examples
 from schemalint.reports.check_text import wrapped
-from schemalint.reports.run import Run, printable
+from schemalint.reports.run import Run, counted, printable
 from schemalint.requests.outgoing import NO_PARAMETERS
 from schemalint.schema.references import Files
 from schemalint.targets.target import Target
@@ -44,7 +44,7 @@ def verify(style: str, seed: int, calls: int, seconds: float, **given: Any) -> N
     jobs = [
         (found, tool, found.variant(tool, target))
         for found in sets
-        for tool in found.whole(found.tools.tools)
+        for tool in inputs.whole_tools(found, found.tools.tools)
         for target in inputs.targets_for(found.tools)
     ]
     with keep_hypothesis_out_of_the_project(True):
@@ -61,6 +61,10 @@ def verify(style: str, seed: int, calls: int, seconds: float, **given: Any) -> N
         output.deliver(output.json_text({"version": 1, "results": entries}), None, ())
     elif results:
         output.say(_text(results))
+    for source, spots in inputs.unchecked:
+        output.say(
+            [printable(f"Not verified: {counted(len(spots), 'tool')} in {source.name}, made at run time.")], sys.stderr
+        )
     inputs.finish(len(results))
     sys.exit(any(each.broken_laws for _, _, each in results))
 

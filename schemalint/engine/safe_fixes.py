@@ -26,8 +26,11 @@ class Replacement(NamedTuple):
     """The definition that was written out to make it."""
 
 
-def fixed(schema: Json, targets: Sequence[Target], is_wanted: Wanted = bool) -> Json:
-    """The schema with every safe fix that helps one target and harms none; itself if there is none."""
+def fixed(schema: Json, targets: Sequence[Target], is_wanted: Wanted, must_stay: Callable[[Path], bool]) -> Json:
+    """The schema with every safe fix that helps one target and harms none; itself if there is none.
+
+    `must_stay` says whether a definition is needed even once nothing in the schema refers to it.
+    """
     first = document = parse(schema)
     inlined: set[Path] = set()
     refused: set[str] = set()
@@ -48,7 +51,7 @@ def fixed(schema: Json, targets: Sequence[Target], is_wanted: Wanted = bool) -> 
                 break
         else:
             refused.add(rule)
-    return schema if document is first else _without_spent_definitions(document, inlined)
+    return schema if document is first else _without_spent_definitions(document, inlined, must_stay)
 
 
 def replacements(document: Document, targets: Sequence[Target], is_wanted: Wanted = bool) -> dict[Path, Replacement]:
@@ -90,7 +93,7 @@ def _harms_none(candidate: Document, document: Document, targets: Sequence[Targe
     return len(targets) == 1 or errors(candidate) <= errors(document)
 
 
-def _without_spent_definitions(document: Document, inlined: set[Path]) -> Json:
+def _without_spent_definitions(document: Document, inlined: set[Path], must_stay: Callable[[Path], bool]) -> Json:
     """A definition that was written out wherever it was used has nothing left to say."""
     schema: Json = document.written
     text = to_text(schema)
@@ -101,10 +104,12 @@ def _without_spent_definitions(document: Document, inlined: set[Path]) -> Json:
         and path[0] in DEFINITIONS
         and id(reach(schema, path)[1]) in document.conversion.unused
         and to_text("#" + to_pointer(path)) not in text  # as under `discriminator.mapping`
+        and not must_stay(path)
     }
     candidate = dict(schema)
     for keyword in {str(path[0]) for path in spent}:
         candidate[keyword] = {name: each for name, each in schema[keyword].items() if (keyword, name) not in spent}
         if not candidate[keyword]:
             del candidate[keyword]
-    return candidate if spent and _is_sound(parse(candidate)) else schema
+    # A definition that stays may refer to one that is spent.
+    return candidate if spent and ('"$ref"' not in to_text(candidate) or _is_sound(parse(candidate))) else schema

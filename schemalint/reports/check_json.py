@@ -9,5 +9,5 @@ def render(run: Run) -> Object:
     for entry in findings if run.repeats else ():
         entry["count"] = run.repeats.get((entry.get("file"), entry["tool"]), 1)
     errors = [{"file": e.name, "line": e.line, "column": e.column, "message": e.cause} for e in run.unreadable]
-    optional = {"outputs": run.outputs, "errors": errors}
+    optional = {"outputs": run.outputs, "not_checked": [each._asdict() for each in run.unchecked], "errors": errors}
     return {"version": 1, "tools": run.tools, "findings": findings} | {k: v for k, v in optional.items() if v}

@@ -25,13 +25,19 @@ class _Matcher(SequenceMatcher[str]):
         for next_i, next_j in [*anchors, (len(before), len(after))]:
             if next_j < j:
                 continue
-            for tag, a1, a2, b1, b2 in SequenceMatcher(None, before[i:next_i], after[j:next_j]).get_opcodes():
+            for tag, a1, a2, b1, b2 in _opcodes(before[i:next_i], after[j:next_j]):
                 if codes and codes[-1][0] == tag == "equal":
                     codes[-1][2], codes[-1][4] = i + a2, j + b2
                 else:
                     codes.append([tag, i + a1, i + a2, j + b1, j + b2])
             i, j = next_i, next_j
         return codes
+
+
+def _opcodes(before: list[str], after: list[str]) -> list[Any]:
+    if before == after:
+        return [("equal", 0, len(before), 0, len(after))] if before else []
+    return SequenceMatcher(None, before, after).get_opcodes()
 
 
 def render(name: str, before: str, after: str) -> Iterator[str]:

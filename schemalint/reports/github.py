@@ -11,12 +11,13 @@ def render(run: Run, shows_notes: bool) -> Iterator[str]:
     for error in run.unreadable:
         yield _command("error", error.cause, file=error.name, line=error.line, col=error.column, title="schemalint")
     for finding, targets in grouped(run.findings, shows_notes):
+        line, column = run.position_in_file(finding)
         yield _command(
             _LEVELS[finding.severity],
             annotation(finding, targets),
             file=finding.file,
-            line=finding.line,
-            col=finding.column,
+            line=line,
+            col=column,
             title=f"schemalint {finding.rule}",
         )
 

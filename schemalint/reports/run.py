@@ -10,6 +10,16 @@ from schemalint.sources.base import Source, Unreadable
 _UNPRINTABLE = r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
 
 
+class Unchecked(NamedTuple):
+    """A tool that was not read, or only in part."""
+
+    file: str
+    line: int | None
+    cell: int | None
+    name: str | None
+    how_to_check: str
+
+
 class Run:
     def __init__(self) -> None:
         self.findings: list[Finding] = []
@@ -18,14 +28,28 @@ class Run:
         self.reasons: dict[str, None] = {}
         """Why those models were chosen."""
         self.sources: dict[str, Source] = {}
+        self.excerpted: dict[str, Source] = {}
+        """Further files that findings land in."""
+        self.unchecked: list[Unchecked] = []
+        self.partly_read = [0, 0]
+        """How many of the tools, and of the output schemas, are among those."""
         self.unreadable: list[Unreadable] = []
         self.repeats: dict[tuple[str | None, str | None], int] = {}
         """How often a tool occurs in a file, where that is more than once."""
         self.tools = 0
         self.outputs = 0
         self.skipped_files = 0
+        self.skipped_tests = 0
         self.ignored = 0
         self.in_baseline = 0
+
+    def source_of(self, finding: Finding) -> Source | None:
+        return self.sources.get(finding.file or "") or self.excerpted.get(finding.file or "")
+
+    def position_in_file(self, finding: Finding) -> tuple[int | None, int | None]:
+        """For a format that knows nothing of a notebook's cells."""
+        source = self.source_of(finding)
+        return source.position_in_file(finding) if source and finding.line else (None, None)
 
 
 class Group(NamedTuple):
@@ -47,7 +71,9 @@ def grouped(findings: Iterable[Finding], shows_notes: bool) -> list[Group]:
 def annotation(finding: Finding, targets: list[str]) -> str:
     """A finding in one line, for a format that gives its rule and position apart."""
     subject = " ".join(filter(None, [finding.tool, finding.pointer]))
-    return f"{subject + ': ' if subject else ''}{finding.message} ({', '.join(targets)})"
+    return (
+        f"{subject + ': ' if subject else ''}{finding.message} ({', '.join(targets)}) {finding.remedy or ''}".rstrip()
+    )
 
 
 def printable(text: str) -> str:

@@ -12,11 +12,10 @@ from schemalint.apis.toolset import ToolSet
 from schemalint.checks.malformed import InvalidValue
 from schemalint.checks.outputs import UnknownOutput, what_matters
 from schemalint.checks.registry import sending_checks
-from schemalint.checks.strictness import MixedStrict, StrictBudget, variant_for
+from schemalint.checks.strictness import MixedStrict, NotStrict, StrictBudget, variant_for
 from schemalint.engine.lint import findings_in, view_of
-from schemalint.findings import Finding
+from schemalint.findings import Finding, Located
 from schemalint.requests.editing import Editor, put_output
-from schemalint.requests.outgoing import Located
 from schemalint.schema.document import Document, parse
 from schemalint.schema.references import Files
 from schemalint.schema.values import Json, to_plain
@@ -24,12 +23,14 @@ from schemalint.targets.catalog import BUILT_IN, DEFAULT_MODELS, Model, each_mod
 from schemalint.targets.target import Target
 
 
-def check(tools: Json, model: Model | None = None, *, endpoint: Envelope | None = None) -> list[Finding]:
+def check(
+    tools: Json, model: Model | None = None, *, endpoint: Envelope | None = None, strict: bool | None = None
+) -> list[Finding]:
     """What each model would reject, drop or misread in a schema, a tool, a list of tools or a request.
 
-    Without `model`: the request's own, or else the default targets.
+    Without `model`: the request's own, or else the default targets. `strict` is as for `prepare`.
     """
-    if type(tools) is dict and tools.get("type") == "object" and type(model) is str:
+    if type(tools) is dict and tools.get("type") == "object" and type(model) is str and strict is None:
         target = BUILT_IN.resolve(model)
         return findings_in(parse(tools, target.is_protobuf), target)
     require_envelope("endpoint", endpoint)
@@ -37,7 +38,7 @@ def check(tools: Json, model: Model | None = None, *, endpoint: Envelope | None 
     for found in _sets_in(_as_data(tools)):
         models = each_model(model or found.model or DEFAULT_MODELS)
         targets = list(dict.fromkeys(map(BUILT_IN.resolve, models)))
-        findings += [finding for finding, _ in check_set(found, targets, endpoint)]
+        findings += [finding for finding, _ in check_set(found, targets, endpoint, strict=strict)]
     return findings
 
 
@@ -72,14 +73,18 @@ def _sets_in(value: Json) -> list[ToolSet]:
 
 
 def check_set(
-    found: ToolSet, targets: Sequence[Target], endpoint: str | None = None, files: Files | None = None
+    found: ToolSet,
+    targets: Sequence[Target],
+    endpoint: str | None = None,
+    files: Files | None = None,
+    strict: bool | None = None,
 ) -> Iterator[Located]:
     documents: dict[tuple[Tool, bool], Document] = {}  # each is parsed once for each dialect
     for target in targets:
-        variants = {tool: variant_for(tool, target, found.request) for tool in found.schemas}
+        variants = {tool: variant_for(tool, target, found.request, strict) for tool in found.schemas}
         of_tools = [variants[tool] for tool in found.tools]
         checks = {variant: sending_checks(variant, found, endpoint) for variant in {target, *of_tools}}
-        strict, budget = next((variant for variant in of_tools if variant.is_strict), None), StrictBudget()
+        strict_variant, budget = next((variant for variant in of_tools if variant.is_strict), None), StrictBudget()
         for tool, variant in variants.items():
             if tool in found.repeats:
                 continue
@@ -87,7 +92,7 @@ def check_set(
                 faults = list(UnknownOutput.faults(tool, variant))
             else:
                 faults = [] if tool.api is BARE else [f for check in checks[variant][0] for f in check.faults(tool)]
-                faults += MixedStrict.faults(tool, strict) if strict and not variant.is_strict else ()
+                faults += MixedStrict.faults(tool, strict_variant) if strict_variant and not variant.is_strict else ()
             if type(tool.schema) is Unread:
                 faults = [InvalidValue.malformed(None, tool.schema.reason, tool.schema_path)]
             elif tool.schema is not None or tool.api is BARE:
@@ -100,6 +105,8 @@ def check_set(
                     faults.append(refusal)
             for fault in faults:
                 yield fault.found(variant.name, tool.label, ""), fault.steps
+        if strict and found.tools and not strict_variant:
+            yield NotStrict.unavailable(target, found.path).found(target.name, None, ""), found.path
         for request_check in checks[target][1]:
             for fault in request_check.faults():
                 yield fault.found(target.name, None, ""), fault.steps

@@ -3,7 +3,7 @@
 from itertools import repeat
 from typing import NamedTuple
 
-from schemalint.apis.base import BARE, Api, Tool
+from schemalint.apis.base import BARE, STRAY, Api, Tool
 from schemalint.apis.formats import APIS
 from schemalint.apis.outputs import Output
 from schemalint.apis.toolset import ToolSet
@@ -23,7 +23,7 @@ from schemalint.checks.strictness import (
 )
 from schemalint.engine.transformed import Transformed, one_schema
 from schemalint.errors import InvalidSchema, LimitExceeded
-from schemalint.findings import Fault, Finding, Path
+from schemalint.findings import Fault, Finding, Located, Path
 from schemalint.options import DEFAULTS, Options
 from schemalint.requests.answers import ReadyOutput, ready_output
 from schemalint.schema.document import parse
@@ -32,8 +32,6 @@ from schemalint.schema.values import Json
 from schemalint.schema.wording import gives_null_a_meaning
 from schemalint.targets.target import Target
 
-Located = tuple[Finding, Path]
-"""A finding, and the place in the document from which its pointer starts."""
 NO_PARAMETERS = {"type": "object", "properties": {}}
 
 
@@ -190,6 +188,8 @@ class Outgoing:
 
     def _add(self, tool: Tool, sent: Tool, checks: list[ToolCheck]) -> None:
         faults = [(check, fault) for check in checks for fault in check.faults(sent)]
+        if tool.schema is None and sent.api is not tool.api:  # the conversion has left a stray schema behind
+            faults += [(check, f) for check in checks[:1] for f in check.faults(tool) if f.keyword == STRAY]
         for check, fault in faults:
             if check.is_fatal(fault):
                 return self._refuse(tool, fault)

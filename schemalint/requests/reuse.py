@@ -5,7 +5,7 @@ from typing import Any
 
 from schemalint.apis.toolset import ToolSet
 from schemalint.checks.limits import SizeLimit
-from schemalint.requests.editing import assembled
+from schemalint.requests.assembling import assembled
 from schemalint.requests.outgoing import Outgoing, Settings
 from schemalint.requests.store import Store
 from schemalint.schema.values import Json

@@ -43,11 +43,11 @@ def nearest_keyword(word: str) -> str | None:
     plain = word.lower().replace("_", "").replace("-", "").strip()
     if exact := _MISSPELLABLE.get(plain) or _OTHER_NUMBER.get(plain):
         return exact
-    near = [keyword for known, keyword in _MISSPELLABLE.items() if len(known) > 6 and _one_slip(plain, known)]
+    near = [keyword for known, keyword in _MISSPELLABLE.items() if len(known) > 6 and one_slip(plain, known)]
     return near[0] if len(near) == 1 else None
 
 
-def _one_slip(typed: str, known: str) -> bool:
+def one_slip(typed: str, known: str) -> bool:
     """Whether one wrong, missing, extra or swapped letter separates two words."""
     if abs(len(typed) - len(known)) > 1:
         return False

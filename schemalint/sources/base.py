@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from functools import cached_property
 from itertools import accumulate
+from typing import NamedTuple
 
 from schemalint.errors import InvalidInput
 from schemalint.findings import Finding, Path
@@ -25,13 +26,33 @@ class Unreadable(InvalidInput):
         self.column = column
 
 
+class Spot(NamedTuple):
+    """A definition in code that cannot be read without running it."""
+
+    line: int
+    column: int
+    name: str | None
+    """The tool's, if the code shows it."""
+    symbol: str | None = None
+    """The function, class or variable of the module that holds it."""
+    output_key: str | None = None
+    """For an output schema, the argument that it is passed as."""
+    is_plain: bool = False
+    """Whether the function or class is itself given as the tool, so that no framework's object stands for it."""
+
+
 class Source:
     """Documents with a name. A subclass that parses text also knows where each value is."""
+
+    is_code = False
+    is_server = False
+    """Whether it is the code of an MCP server."""
 
     def __init__(self, name: str, documents: list[Json], text: str = "") -> None:
         self.name = name
         self.documents = documents
         self.text = text
+        self.spots: list[Spot] = []
         self.former_name: str | None = None
         """What baselines of version 0.1.0 call it."""
         self.repeated_keys: list[tuple[str, int, int]] = []
@@ -40,6 +61,24 @@ class Source:
     def locate(self, document: int, path: Path) -> tuple[int, int] | None:
         """The line and column, from 1, of a member's key; or of the nearest place on the way to it."""
         return None
+
+    def placed(self, finding: Finding, position: tuple[int, int] | None) -> Finding:
+        """The finding at a position in `text`."""
+        return Finding(*finding[:10], self.name, *position or ())
+
+    def line_in_text(self, finding: Finding) -> int:
+        return finding.line or 1
+
+    def position_in_file(self, finding: Finding) -> tuple[int, int]:
+        return finding.line or 1, finding.column or 1
+
+    def advice(self, finding: Finding) -> str | None:
+        """What to do about a finding, in the terms of this source."""
+        return None
+
+    def how_to_check(self) -> str:
+        """For what cannot be read here."""
+        return ""
 
     def unchecked(self, document: int, path: Path) -> list[Path]:
         """The parts, within a tool, that could not be read."""

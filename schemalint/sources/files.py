@@ -1,9 +1,11 @@
 """Reads and writes files."""
 
 import codecs
+import io
 import json
 import os
 import re
+import stat
 from functools import cache
 
 from schemalint.schema.references import Files
@@ -13,15 +15,20 @@ from schemalint.sources.json_text import JsonSource
 
 YAML_SUFFIXES = (".yaml", ".yml")
 JSON_SUFFIXES = (".json", ".jsonc", ".jsonl", ".ndjson")
-SUFFIXES = (*JSON_SUFFIXES, *YAML_SUFFIXES, ".py")
+OTHER_CODE_SUFFIXES = (".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".go")
+CODE_SUFFIXES = (".py", ".ipynb", *OTHER_CODE_SUFFIXES)
+SUFFIXES = (*JSON_SUFFIXES, *YAML_SUFFIXES, ".snap", *CODE_SUFFIXES)
 _PROJECT_MARKS = (".git", "schemalint.toml", "pyproject.toml")
 
 
 def read_bytes(path: str) -> bytes:
     try:
-        with open(path, "rb") as file:
-            is_too_large = os.fstat(file.fileno()).st_size > MAX_FILE_BYTES
-            data = b"" if is_too_large else file.read(MAX_FILE_BYTES + 1) if not os.path.isfile(path) else file.read()
+        with open(path, "rb", buffering=0) as file:
+            status = os.fstat(file.fileno())
+            is_too_large = status.st_size > MAX_FILE_BYTES
+            # A pipe or a device has no size, and may have no end.
+            stream = file if stat.S_ISREG(status.st_mode) else io.BufferedReader(file)
+            data = b"" if is_too_large else stream.read(-1 if stream is file else MAX_FILE_BYTES + 1)
     except OSError as error:
         raise Unreadable(path, (error.strerror or "cannot be read").lower()) from None
     if is_too_large or len(data) > MAX_FILE_BYTES:
@@ -37,7 +44,15 @@ def parse(name: str, data: bytes) -> Source:
             from schemalint.sources.python_text import PythonSource
 
             return PythonSource(name, data)
+        if suffix in OTHER_CODE_SUFFIXES:
+            from schemalint.sources.other_code import OtherCode
+
+            return OtherCode(name, data.decode(json.detect_encoding(data), errors="replace"))
         text = data.decode(json.detect_encoding(data))
+        if suffix == ".ipynb":
+            from schemalint.sources.notebooks import Notebook
+
+            return Notebook(name, text)
         if suffix in JSON_SUFFIXES or (suffix not in YAML_SUFFIXES and re.match(r"\s*[{\[/]", text)):
             return JsonSource(name, text)
         from schemalint.sources.yaml_text import YamlSource
@@ -87,6 +102,12 @@ def project_of(path: str) -> str:
             return here if _is_inside(start, here) else start
         folder = os.path.dirname(folder)
     return folder
+
+
+def is_project(folder: str) -> bool:
+    """Whether a folder is a project, or inside one."""
+    root = project_of(os.path.join(folder, "file"))
+    return any(os.path.exists(os.path.join(root, mark)) for mark in (*_PROJECT_MARKS, "package.json", "go.mod"))
 
 
 def neighbours_of(path: str) -> Files:

@@ -78,6 +78,15 @@ class JsonSource(Source):
         key, start = self._find(document, path)
         return Span(key, start, _skip(self.plain, start)[1])
 
+    def has_comment(self, document: int, path: Path) -> bool:
+        """Whether a comment stands in a member, or before it, or after it on its line."""
+        if self.plain is self.text:
+            return False
+        key, _, end = self.span(document, path)
+        start = len(self.plain[:key].rstrip())
+        stop = re.compile(r"[ \t,]*").match(self.plain, end).end()  # type: ignore[union-attr]
+        return self.text[start:stop].replace(",", " ") != self.plain[start:stop].replace(",", " ")
+
     def locate(self, document: int, path: Path) -> tuple[int, int]:
         return self.position_of(self._find(document, path)[0])
 

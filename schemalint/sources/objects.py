@@ -1,7 +1,7 @@
 """Tools that exist only when code runs. Only a command-line option leads here, never a configuration."""
 
+import asyncio
 import contextlib
-import inspect
 import os
 import sys
 from importlib import import_module
@@ -11,6 +11,7 @@ from schemalint.apis.formats import read_tool
 from schemalint.apis.python_objects import Unread, read_object
 from schemalint.schema.values import Json, to_plain
 from schemalint.sources.base import Source, Unreadable
+from schemalint.sources.running.child import served_by
 
 
 def imported(reference: str) -> Source:
@@ -32,34 +33,11 @@ def imported(reference: str) -> Source:
 
 
 def _document(value: Any) -> Json:
-    if inspect.iscoroutinefunction(getattr(value, "list_tools", None)):
-        import asyncio
-
-        value = list(asyncio.run(value.list_tools()))
-    elif hasattr(value, "create_initialization_options"):
-        import asyncio
-
-        value = asyncio.run(_tools_of(value))
+    if (served := asyncio.run(served_by(value))) is not None:
+        value = served
     if isinstance(value, list | tuple):
         return {"tools": [_entry(each) for each in value]}
     return _entry(value)
-
-
-async def _tools_of(server: Any) -> list[Any]:
-    """A low-level server of the MCP SDK has only handlers, so a client must ask it."""
-    from mcp import Client, types
-
-    tools: list[Any] = []
-    async with Client(server) as client:
-        cursor = None
-        while True:
-            # Not `list_tools`, which leaves out the tools whose header annotations are invalid.
-            request = types.ListToolsRequest(params=types.PaginatedRequestParams(cursor=cursor))
-            page = await client.session.send_request(request, types.ListToolsResult)
-            tools += page.tools
-            if page.next_cursor in (None, cursor):
-                return tools
-            cursor = page.next_cursor
 
 
 def _entry(value: Any) -> Json:

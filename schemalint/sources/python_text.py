@@ -1,8 +1,12 @@
-"""Dict literals in Python code. The code is parsed and never run."""
+"""Python code, which is parsed and never run. Its literals are read, and its other tools are spotted."""
 
 import ast
+import os
+import re
+import shlex
 import warnings
 from collections import Counter
+from functools import cached_property
 from importlib.util import decode_source
 
 from schemalint.apis.formats import GROUPS, SCHEMA_FIELDS, WRAPPERS
@@ -10,25 +14,28 @@ from schemalint.apis.outputs import ANY_OUTPUT_KEY
 from schemalint.findings import Finding, Path
 from schemalint.schema.keywords import HOLDS_MAP, HOLDS_ONE
 from schemalint.schema.values import Json
-from schemalint.sources.base import MAX_VALUES, Source, Unreadable
+from schemalint.sources.base import MAX_VALUES, Source, Spot, Unreadable
+from schemalint.sources.python_spots import assigned_name, last_name, sightings_in
 
 _UNKNOWN = object()
 _SPREAD = "**"
+_TOOL_CLASS = "(Tool|Function|Declaration|Definition|Param|Spec|dict)$"
 _TELLING_ARGUMENTS = SCHEMA_FIELDS.union(GROUPS, WRAPPERS, ANY_OUTPUT_KEY)
 
 
 class PythonSource(Source):
     """Each outermost literal is a document. So are a call's keyword arguments, as in `Tool(name=...)`."""
 
-    def __init__(self, name: str, data: bytes) -> None:
+    is_code = True
+
+    def __init__(self, name: str, code: bytes | str) -> None:
         try:
-            super().__init__(name, [], decode_source(data))
-            with warnings.catch_warnings():
-                warnings.simplefilter("ignore")
-                module = ast.parse(self.text)
+            super().__init__(name, [], code if isinstance(code, str) else decode_source(code))
+            self.module = module = parsed(self.text)
         except (SyntaxError, ValueError, MemoryError) as error:
             place = getattr(error, "lineno", None), getattr(error, "offset", None)
             raise Unreadable(name, f"invalid Python: {getattr(error, 'msg', error)}", *place) from None
+        self.was_run = False
         self._constants = _constants_of(module)
         self._places: list[dict[Path, ast.AST]] = []
         self._holes: list[list[Path]] = []
@@ -41,10 +48,35 @@ class PythonSource(Source):
                 self._places.append({(): node})
                 self._holes.append([])
                 self.documents.append(self._value(node, (), ()))
+        for sighting in sightings_in(module, self._constants):
+            self.spots.append(Spot._make((*self.position_of_node(sighting.node), *sighting[1:])))
+        self.spots = sorted(set(self.spots), key=lambda spot: spot[:2])
+
+    def how_to_check(self) -> str:
+        if self._makes_server_in_a_function:
+            folder = os.path.dirname(os.path.abspath(self.name))
+            is_program = os.path.isfile(os.path.join(folder, "__main__.py"))
+            command = f"python -m {os.path.basename(folder)}" if is_program else f"python {self.name}"
+            return f"schemalint check --mcp {shlex.quote(command)}"
+        if self.was_run:
+            return "importing does not make them, so use --mcp COMMAND, or call schemalint.check(tools) in a test"
+        return "schemalint check --run"
+
+    @cached_property
+    def _makes_server_in_a_function(self) -> bool:
+        return bool(re.search(r"(?m)^[ \t]+(@\w+\.list_tools\(|\w+ = Server\()", self.text))
+
+    def symbol_at(self, line: int) -> str | None:
+        """The module's variable, function or class that a line belongs to."""
+        statement = next((each for each in self.module.body if each.lineno <= line <= (each.end_lineno or 0)), None)
+        return getattr(statement, "name", None) or assigned_name(statement) if statement else None
 
     def locate(self, document: int, path: Path) -> tuple[int, int]:
         places, steps = self._places[document], tuple(map(str, path))
         node = next(places[steps[:length]] for length in range(len(steps), -1, -1) if steps[:length] in places)
+        return self.position_of_node(node)
+
+    def position_of_node(self, node: ast.AST) -> tuple[int, int]:
         line, offset = getattr(node, "lineno", 1), getattr(node, "col_offset", 0)
         return line, len(self.excerpt(line, 0, offset).encode()[:offset].decode(errors="ignore")) + 1
 
@@ -93,13 +125,31 @@ class PythonSource(Source):
             if value is not _UNKNOWN:
                 result[step] = value
         if not SCHEMA_FIELDS.isdisjoint(result) and self._is_template(result, path):
+            if _defines_a_tool(node, result, path):
+                line, column = self.position_of_node(node)
+                self.spots.append(Spot(line, column, None, self.symbol_at(line)))
             return {}
         return list(result.values()) if is_list else result
 
     def _is_template(self, members: dict[str, Json], path: Path) -> bool:
-        """Code that converts tools has their keys, but neither a name nor a schema of its own."""
+        """It has a tool's keys, but neither a name nor a schema of its own."""
         holes = self._holes[-1]
         return (*path, "name") in holes and any((*path, field) in holes for field in SCHEMA_FIELDS & members.keys())
+
+
+def _defines_a_tool(template: ast.expr, members: dict[str, Json], path: Path) -> bool:
+    """Not if it takes its schema from a tool that is defined elsewhere, or merely has a name and parameters."""
+    schemas = (ast.unparse(value) for key, _, value in _members(template) if key in SCHEMA_FIELDS)
+    is_converted = any(re.search(rf"""[.'"]({"|".join(SCHEMA_FIELDS)})\b""", schema) for schema in schemas)
+    is_evident = "parameters" not in members or "description" in members or "type" in members or "function" in path[-1:]
+    is_other_class = isinstance(template, ast.Call) and not re.search(_TOOL_CLASS, last_name(template) or "")
+    return is_evident and not is_converted and not (is_other_class and "parameters" in members)
+
+
+def parsed(text: str) -> ast.Module:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        return ast.parse(text)
 
 
 def _stand_in(key: str, path: Path, is_branch: bool) -> Json:

@@ -1,6 +1,7 @@
 """YAML 1.2, read as nodes so that each value has a position."""
 
 import warnings
+from contextlib import suppress
 from typing import Any
 
 from ruamel.yaml import YAML, MappingNode, ScalarNode, SequenceNode
@@ -17,18 +18,26 @@ _NOT_STRINGS = {_TAG + name for name in ("null", "bool", "int", "float")}
 class YamlSource(Source):
     def __init__(self, name: str, text: str) -> None:
         super().__init__(name, [], text)
-        self._yaml = YAML(typ="safe", pure=True)
         self._built: dict[int, tuple[Json, int] | None] = {}
         self._members: dict[int, dict[str, tuple[Any, Any]]] = {}
         try:
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore")  # such as for an anchor that is defined twice, which is legal
-                self._roots = list(self._yaml.compose_all(text))
+                self._roots = self._composed(text)
                 self.documents = [self._build(root)[0] for root in self._roots]
         except (YAMLError, ValueError, LookupError, AssertionError) as error:
             mark = getattr(error, "problem_mark", None)
             cause = getattr(error, "problem", None) or str(error).partition("\n")[0]
             raise Unreadable(name, f"invalid YAML: {cause}", *(_position(mark) if mark else ())) from None
+
+    def _composed(self, text: str) -> list[Any]:
+        """libyaml is many times faster, but refuses some of YAML 1.2, and reads a few characters as 1.1 does."""
+        if not any(sign in text for sign in ("%YAML", "\x85", "\u2028", "\u2029")):
+            self._yaml = YAML(typ="safe")
+            with suppress(YAMLError):
+                return list(self._yaml.compose_all(text))
+        self._yaml = YAML(typ="safe", pure=True)
+        return list(self._yaml.compose_all(text))
 
     def locate(self, document: int, path: Path) -> tuple[int, int]:
         key = node = self._roots[document]

@@ -86,6 +86,8 @@ class Catalog:
         if isinstance(model, Target):
             return model.variant(variant) if variant else model
         name = self._aliases.get(model.lower(), model).strip().lower()
+        if "," in name:
+            raise UnknownModel(f"{model!r} names several models. Pass them as a list.")
         found, id = self._find(name, model)
         files = [self._variant_of(file, id, variant) for file in found]
         if variant and files == found:

@@ -30,7 +30,8 @@ class TargetFile:
     def header(self) -> Object:
         """The keys before the first table. Finding a model reads every file's, so the rest waits."""
         if self.is_built_in and "content" not in self.__dict__:
-            return tomllib.loads(self._text.partition("\n[")[0])
+            lines = (line.partition(" = ") for line in self._text.partition("\n[")[0].splitlines())
+            return {key: json.loads(value) for key, _, value in lines if value}  # these lines are JSON too
         return {key: value for key, value in self.content.items() if key not in ("facts", "sources")}
 
     @cached_property
