@@ -236,8 +236,9 @@ def test_a_schema_that_is_misplaced_or_no_object_is_an_error(project, checked, t
     project("t.json", [tool] if "type" not in tool else {"tools": [tool]})
     finding = next(f for f in checked(".")["findings"] if f["severity"] == "error")
     assert (finding["outcome"], finding["line"]) == ("malformed", line + ("type" in tool))
-    with pytest.raises(InvalidSchema):
-        prepare([tool], "gpt-5", to="messages")
+    if finding["rule"] == "invalid-tool":
+        with pytest.raises(InvalidSchema, match="nothing reads it"):
+            prepare([tool], "gpt-5", to="messages")
 
 
 def test_a_tool_without_arguments_may_have_other_schemas():

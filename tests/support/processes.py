@@ -2,6 +2,8 @@
 
 import contextlib
 import json
+import os
+import signal
 import socket
 import subprocess
 import sys
@@ -37,12 +39,12 @@ def listening(command, port, **options):
             return probe.connect_ex(("127.0.0.1", port)) == 0
 
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    with subprocess.Popen(list(map(str, command)), **quiet | options) as process:
+    with subprocess.Popen(list(map(str, command)), start_new_session=True, **quiet | options) as process:
         try:
             wait_until(is_open)
             yield f"http://127.0.0.1:{port}"
         finally:
-            process.kill()
+            os.killpg(process.pid, signal.SIGKILL)
 
 
 def has_ended(pid):
