@@ -15,7 +15,7 @@ from schemalint.cli import output
 from schemalint.cli.findings import without_repeats
 from schemalint.cli.found import Found
 from schemalint.cli.inputs import Inputs
-from schemalint.cli.options import input_options
+from schemalint.cli.options import checking_options, input_options
 from schemalint.cli.verify import keep_hypothesis_out_of_the_project, verify_tool
 from schemalint.errors import LimitExceeded, UnknownModel
 from schemalint.findings import Finding, Located
@@ -34,6 +34,7 @@ _SUFFIXES = {"text": ".txt", "markdown": ".md", "html": ".html", "json": ".json"
 
 @click.command()
 @input_options
+@checking_options
 @click.option("--format", "style", type=click.Choice(list(_SUFFIXES)), help="[default: by -o's suffix, else text]")
 @click.option("-o", "--output", "destination", metavar="PATH", help="A file, or a folder for one report per model.")
 @click.option("--examples", is_flag=True, help="Include counterexamples, as `verify` finds them.")
