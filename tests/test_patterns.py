@@ -4,7 +4,11 @@ from random import Random
 import pytest
 import regress
 
+from schemalint import check, transform
 from schemalint.schema import matching, patterns
+from schemalint.schema.plain_patterns import without
+
+from support import STRING, TARGETS, obj, one
 
 TEXTS = [
     "",
@@ -80,11 +84,13 @@ def test_matching_agrees_with_an_ecma_engine(pattern):
     ("pattern", "features"),
     [
         (r"^(?!a)\b$", {"lookahead", "word-boundary"}),
-        (r"^[(?=\b]\(?=$", set()),
+        (r"^[(?=\b]\(?=$", {"rare-escape"}),
         (r"^[\p{L}](?<n>.)\1$", {"unicode-property", "named-group", "backreference"}),
         (r"^a|b$", {"unanchored"}),
-        (r"^a$|^b$", set()),
-        (r"^(a|b$)c$", {"inner-anchor"}),
+        (r"^a$|^b$", {"branch-anchor"}),
+        (r"^(a|b$)c$", {"inner-anchor", "branch-anchor"}),
+        (r"^[\d]\u{41}a{2000}}$", {"shorthand-class", "code-point-escape", "large-repeat", "lone-bracket"}),
+        (r"^[\x41\]]\.\n{1,1999}$", set()),
     ],
 )
 def test_features(pattern, features):
@@ -135,3 +141,44 @@ def test_the_time_of_other_threads_is_not_held_against_a_match(monkeypatch):
 
     monkeypatch.setattr(matching, "compiled", lambda _: Hurried())
     assert matching.search("^a+$", "aaa")
+
+
+@pytest.mark.parametrize(
+    ("written", "sent"),
+    [
+        (r"^\w\-\d{2}$", "^[0-9A-Za-z_]-[0-9]{2}$"),
+        (r"^[a\-z\.\d]\/\D$", "^[az.0-9-]/[^0-9]$"),
+        (r"^[\^a]\f\u{e9}+}$", r"^[\x5ea][\x0c][é]+\}$"),
+        (r"^a$|^(?<n>b)$", "^(?:a|(b))$"),
+        (r"^[^\W_]$", None),
+        (r"^(\d)\1$", None),
+    ],
+)
+def test_a_pattern_is_spelt_so_that_a_simple_engine_reads_it(written, sent):
+    assert transform(one(STRING | {"pattern": written}), "llama.cpp").schema["properties"]["a"].get("pattern") == sent
+
+
+def test_respelling_keeps_the_meaning():
+    pieces = r"a 3 - ^ $ | ( ) (?<n> [ [ ] ] [^ + {2} { } \d \D \w \W \s \S \- \. \^ \] \x61 \0 \f \/ \cJ".split()
+    random, respelt = Random(3), 0
+    for _ in range(6000):
+        pattern = "".join(random.choices(pieces, k=random.randint(1, 7)))
+        with suppress(regress.RegressError):
+            engine = regress.Regex(pattern)
+            plain = without(patterns.FEATURES.keys(), pattern)
+            texts = [*TEXTS, *"-^]./{}\f\0"]
+            assert [matching.search(plain, t) for t in texts] == [bool(engine.find(t)) for t in texts], pattern
+            respelt += plain != pattern
+    assert respelt > 1000
+
+
+@pytest.mark.parametrize("target", TARGETS)
+def test_no_rewrite_brings_in_a_pattern_that_the_target_cannot_read(target):
+    properties = {
+        "full": STRING | {"minLength": 1, "format": "date"},
+        "part": STRING | {"pattern": r"\d"},
+        "free": {"type": "object"},
+        "keyed": {"type": "object", "patternProperties": {r"^\p{L}": STRING}, "additionalProperties": False},
+    }
+    sent = transform(obj(properties), target).schema
+    assert [finding for finding in check(sent, target) if finding.rule == "unsupported-pattern"] == []

@@ -8,11 +8,11 @@ import tomllib
 import pytest
 from jsonschema import Draft202012Validator
 
-from schemalint import Catalog, InvalidTarget, UnknownModel, check
+from schemalint import Catalog, InvalidTarget, UnknownModel, check, prepare, transform
 from schemalint.targets.catalog import BUILT_IN
 from schemalint.targets.files import TargetFile, faults_in
 
-from support import INTEGER, NULL, ROOT, STRING, TARGETS, chat, obj, one
+from support import INTEGER, NULL, ROOT, STRING, TAGGED, TARGETS, chat, obj, one
 
 
 def test_the_package_ships_every_target():
@@ -24,9 +24,9 @@ def test_rule_file(name):
     content = tomllib.loads((ROOT / "rules" / f"{name}.toml").read_text())
     assert faults_in(content) == []
     assert content["title"]
-    assert {fact["source"] for fact in content["facts"].values()} == content["sources"].keys()
-    assert all("grade" in fact for fact in content["facts"].values())
-    assert all(isinstance(source["checked"], datetime.date) for source in content["sources"].values())
+    assert {fact["source"] for fact in content.get("facts", {}).values()} == content.get("sources", {}).keys()
+    assert all("grade" in fact for fact in content.get("facts", {}).values())
+    assert all(isinstance(source["checked"], datetime.date) for source in content.get("sources", {}).values())
     assert content["format"] == 2
 
 
@@ -59,6 +59,20 @@ def test_the_schema_for_rule_files_is_valid():
         ("vertex/gemini-2.5-pro", "vertex", "vertex"),
         ("groq/openai/gpt-oss-120b", "groq", "groq"),
         ("command-a-03-2025", "cohere", "cohere-strict"),
+        ("llama.cpp/qwen3-8b", "llama.cpp", "llama.cpp"),
+        ("openai:gpt-5", "openai", "openai-strict"),
+        ("google-gla:gemini-2.5-pro", "gemini-json-schema", "gemini-json-schema"),
+        ("google/gemini-2.5-pro", "gemini-json-schema", "gemini-json-schema"),
+        ("vertex/publishers/google/models/gemini-2.5-pro", "vertex", "vertex"),
+        ("openrouter/openai/gpt-5", "router+openai", "router+openai-strict"),
+        ("openrouter:anthropic/claude-sonnet-4.5", "router+anthropic", "router+anthropic-strict"),
+        ("openrouter/openai/gpt-oss-120b", "router", "router"),
+        ("ollama:deepseek-r1:8b", "ollama", "ollama"),
+        ("hosted_vllm/Qwen/Qwen3-8B", "xgrammar", "xgrammar"),
+        ("ft:open-mistral-7b:a1:b2", "mistral", "mistral"),
+        ("mistral:mistral-large-latest", "mistral", "mistral"),
+        ("anthropic.claude-opus-4-7-v1:0", "bedrock+anthropic", "bedrock-strict+anthropic-strict"),
+        ("together_ai/deepseek-ai/DeepSeek-V3", "generic", "generic"),
     ],
 )
 def test_resolution(model, plain, strict):
@@ -73,8 +87,12 @@ def test_resolution(model, plain, strict):
         ("shannon/shannon-9", "Unknown model"),
         ("gpt-oss-120b", "Name the host"),
         ("openai/gpt-oss-120b", "Name the host"),
-        ("qwen-3.8-27b", "cerebras, groq, ollama"),
+        ("qwen-3.8-27b", "cerebras, dashscope, groq, ollama"),
         ("", "Unknown model"),
+        ("deepseek-r1:8b", "ollama/deepseek-r1:8b"),
+        ("mistral:7b", "ollama/mistral:7b"),
+        ("qwen3:8b", "ollama/qwen3:8b"),
+        ("acme/house-1", "`generic`.*`schemalint probe`"),
     ],
 )
 def test_an_unknown_model_never_passes(model, message):
@@ -205,3 +223,78 @@ def test_plain_use_loads_no_heavy_library():
 def test_the_quick_reading_of_a_header_agrees_with_toml(name):
     file = TargetFile(str(ROOT / "rules" / f"{name}.toml"), is_built_in=True)
     assert file.header == {key: value for key, value in file.content.items() if key not in ("facts", "sources")}
+
+
+def test_a_router_sends_the_makers_strict_flag_in_its_own_spelling():
+    tools = prepare(
+        [{"name": "f", "input_schema": one(STRING)}], "openrouter/openai/gpt-5", strict=True, to="chat"
+    ).tools
+    assert tools[0]["function"]["strict"] is True
+
+
+def test_a_host_of_which_nothing_is_known_is_never_called_fine(project, cli):
+    project("t.json", TAGGED)
+    verdict = cli("check", "t.json", "-m", "generic").stdout
+    assert "rules are unknown" in verdict
+    assert "fine" not in verdict
+
+
+def errors(subject, model):
+    return [finding.rule for finding in check(subject, model) if finding.severity == "error"]
+
+
+def test_vertex_takes_json_schema_in_the_field_for_it():
+    def request(field):
+        return {
+            "contents": [],
+            "tools": [{"functionDeclarations": [{"name": "f", field: one({"type": ["string", "null"]})}]}],
+        }
+
+    assert errors(request("parameters"), "vertex/gemini-2.5-pro") == ["type-list"]
+    assert errors(request("parametersJsonSchema"), "vertex/gemini-2.5-pro") == []
+    assert prepare(request("parametersJsonSchema"), "vertex/gemini-2.5-pro").payload == request("parametersJsonSchema")
+
+
+@pytest.mark.parametrize(("model", "expected"), [("claude-opus-5-5", ["ignored-tool-choice"]), ("claude-opus-5", [])])
+def test_some_claude_models_refuse_a_forced_choice(model, expected):
+    request = {"messages": [], "tools": [{"name": "f", "input_schema": one(STRING)}], "tool_choice": {"type": "any"}}
+    assert errors(request, model) == expected
+
+
+def test_only_mistral_takes_a_tool_without_a_type():
+    tools = [{"function": {"name": "f", "parameters": one(STRING)}}]
+    assert errors(tools, "mistral") == []
+    assert errors(tools, "openai") == ["invalid-tool"]
+
+
+@pytest.mark.parametrize(
+    ("target", "rule", "size", "required"),
+    [("anthropic-strict", "strict-budget", 13, 0), ("openai-strict", "size-limit", 3000, 1)],
+)
+def test_a_limit_that_only_definitions_together_pass_is_in_doubt(target, rule, size, required):
+    def record(count):
+        names = [f"p{number}" for number in range(count)]
+        return obj(dict.fromkeys(names, STRING), *names * required, additionalProperties=False)
+
+    def severities(schema):
+        return {f.severity for f in check([chat("f", schema)], target) if f.rule == rule}
+
+    references = obj({name: {"$ref": f"#/$defs/{name}"} for name in "ab"}, "a", "b", additionalProperties=False)
+    assert severities(references | {"$defs": {"a": record(size), "b": record(size)}}) == {"warning"}
+    assert "error" in severities(record(2 * size))
+
+
+def test_fireworks_gets_no_two_conditions_in_one_all_of():
+    conditions = [{"if": {"required": [name]}, "then": {"required": ["c"]}} for name in "ab"]
+    schema = obj(dict.fromkeys("abc", STRING), allOf=conditions)
+    assert errors(schema, "fireworks") == ["unsupported-all-of"]
+    assert errors(schema | {"allOf": conditions[:1]}, "fireworks") == []
+    assert "allOf" not in transform(schema, "fireworks").schema
+
+
+@pytest.mark.parametrize(
+    ("model", "name"), [("dashscope/qwen-plus", "search"), ("bedrock/us.amazon.nova-pro-v1:0", "a-b")]
+)
+def test_a_name_that_one_host_refuses_gets_a_stand_in(model, name):
+    assert errors([chat(name, one(STRING))], model) == ["tool-name"]
+    assert errors(prepare([chat(name, one(STRING))], model).tools, model) == []

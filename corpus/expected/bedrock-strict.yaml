@@ -5,7 +5,7 @@ add_event:
     properties:
       title: {type: string, description: At least 1 character., pattern: ^(.|\s)+$}
       starts: {type: string, format: date, pattern: '^(?:(?:\d\d[2468][048]|\d\d[13579][26]|\d\d0[48]|[02468][048]00|[13579][26]00)-02-29|\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\d|30)|(?:02)-(?:0[1-9]|1\d|2[0-8])))$'}
-      minutes: {default: 30, type: integer, exclusiveMinimum: 0, description: At most 480. A multiple of 15.}
+      minutes: {default: 30, type: integer, description: Greater than 0. At most 480. A multiple of 15.}
       place:
         type: object
         description: Floor and room. The items of an array, in order.
@@ -71,7 +71,7 @@ set_climate:
         uniqueItems: true
       note:
         type: [string, 'null']
-      celsius: {type: number, exclusiveMinimum: 0}
+      celsius: {type: number, description: Greater than 0.}
     required: [mode]
     description: If mode is "manual", then celsius is a number (greater than 0).
     additionalProperties: false
@@ -86,7 +86,7 @@ find_bed:
     description: 'At least one of these must hold: number is given | ["crop[latin]"] is given.'
     additionalProperties: false
 place_order:
-  exact: true
+  exact: false
   schema:
     description: Place an order and say where it goes.
     properties:
@@ -119,7 +119,7 @@ place_order:
       Line:
         properties:
           sku: {description: Product code., title: Sku, type: string}
-          quantity: {default: 1, exclusiveMinimum: 0, title: Quantity, type: integer}
+          quantity: {default: 1, title: Quantity, type: integer, description: Greater than 0.}
           size:
             anyOf:
             - {$ref: '#/$defs/Size'}

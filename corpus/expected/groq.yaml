@@ -1,22 +1,27 @@
 add_event:
   exact: true
   schema:
-    $schema: http://json-schema.org/draft-07/schema#
     type: object
     properties:
       title: {type: string, minLength: 1}
       starts: {type: string, format: date, pattern: '^(?:(?:\d\d[2468][048]|\d\d[13579][26]|\d\d0[48]|[02468][048]00|[13579][26]00)-02-29|\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\d|30)|(?:02)-(?:0[1-9]|1\d|2[0-8])))$'}
-      minutes: {default: 30, type: integer, exclusiveMinimum: 0, maximum: 480, multipleOf: 15}
+      minutes:
+        default: 30
+        type: [integer, 'null']
+        exclusiveMinimum: 0
+        maximum: 480
+        multipleOf: 15
       place:
-        type: array
-        items:
-        - {type: number}
-        - {type: string}
-        additionalItems: false
-        minItems: 2
-        maxItems: 2
-        description: Floor and room.
-      link: {type: string, format: uri}
+        type: [object, 'null']
+        description: Floor and room. The items of an array, in order.
+        properties:
+          item_1: {type: number}
+          item_2: {type: string}
+        required: [item_1, item_2]
+        additionalProperties: false
+      link:
+        type: [string, 'null']
+        format: uri
     required: [title, starts]
     additionalProperties: false
 update_event:
@@ -29,10 +34,10 @@ update_event:
       note:
         type: [string, 'null']
       priority:
-        type: number
-        enum: [1, 2, 3]
+        type: [number, 'null']
+        enum: [1, 2, 3, null]
       labels:
-        type: array
+        type: [array, 'null']
         items:
           type: object
           properties:
@@ -56,6 +61,7 @@ update_event:
               enum: [mon, wed, fri]
           required: [every, on]
           additionalProperties: false
+        - {type: 'null'}
     required: [id]
     additionalProperties: false
 set_climate:
@@ -66,14 +72,20 @@ set_climate:
       mode:
         type: string
         enum: [auto, manual]
-      vent: {type: integer, minimum: 0, maximum: 100, description: Percent open.}
+      vent:
+        type: [integer, 'null']
+        minimum: 0
+        maximum: 100
+        description: Percent open.
       sensors:
-        type: array
+        type: [array, 'null']
         items: {type: string}
         uniqueItems: true
       note:
         type: [string, 'null']
-      celsius: {type: number, exclusiveMinimum: 0}
+      celsius:
+        type: [number, 'null']
+        exclusiveMinimum: 0
     required: [mode]
     description: If mode is "manual", then celsius is a number (greater than 0).
     additionalProperties: false
@@ -82,9 +94,15 @@ find_bed:
   schema:
     type: object
     properties:
-      number: {type: integer}
-      crop[latin]: {type: string, pattern: '^(?!unknown)[A-Z]'}
-      extra: {type: string, description: 'Anything else to match. Written as JSON text: object.', pattern: '^\{.*\}$'}
+      number:
+        type: [integer, 'null']
+      crop[latin]:
+        type: [string, 'null']
+        pattern: ^(?!unknown)[A-Z]
+      extra:
+        type: [string, 'null']
+        description: 'Anything else to match. Written as JSON text: object.'
+        pattern: ^\{.*\}$
     description: 'At least one of these must hold: number is given | ["crop[latin]"] is given.'
     additionalProperties: false
 place_order:
@@ -121,7 +139,11 @@ place_order:
       Line:
         properties:
           sku: {description: Product code., title: Sku, type: string}
-          quantity: {default: 1, exclusiveMinimum: 0, title: Quantity, type: integer}
+          quantity:
+            default: 1
+            exclusiveMinimum: 0
+            title: Quantity
+            type: [integer, 'null']
           size:
             anyOf:
             - {$ref: '#/$defs/Size'}
@@ -157,7 +179,12 @@ find_orders:
     description: Search past orders.
     properties:
       where: {$ref: '#/$defs/Filter'}
-      limit: {default: 20, maximum: 100, minimum: 1, title: Limit, type: integer}
+      limit:
+        default: 20
+        maximum: 100
+        minimum: 1
+        title: Limit
+        type: [integer, 'null']
     required: [where]
     title: FindOrders
     type: object
@@ -175,7 +202,7 @@ find_orders:
             default: []
             items: {$ref: '#/$defs/Filter'}
             title: Any Of
-            type: array
+            type: [array, 'null']
         required: [field, equals]
         title: Filter
         type: object

@@ -4,8 +4,7 @@ add_event:
     type: object
     properties:
       title: {type: string, minLength: 1}
-      starts: {type: string, pattern: '^(?:(?:\d\d[2468][048]|\d\d[13579][26]|\d\d0[48]|[02468][048]00|[13579][26]00)-02-29|\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\d|30)|(?:02)-(?:0[1-9]|1\d|2[0-8])))$',
-        description: 'Format: date.'}
+      starts: {type: string, description: 'Format: date. Matching the regex ^(?:(?:\d\d[2468][048]|\d\d[13579][26]|\d\d0[48]|[02468][048]00|[13579][26]00)-02-29|\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\d|30)|(?:02)-(?:0[1-9]|1\d|2[0-8])))$'}
       minutes: {default: 30, type: integer, maximum: 480, minimum: 1, description: A multiple of 15.}
       place:
         type: object
@@ -77,11 +76,11 @@ find_bed:
     type: object
     properties:
       number: {type: integer}
-      crop[latin]: {type: string, pattern: '^(?!unknown)[A-Z]'}
+      crop[latin]: {type: string, description: 'Matching the regex ^(?!unknown)[A-Z]'}
       extra: {type: object, description: Anything else to match.}
     description: 'At least one of these must hold: number is given | ["crop[latin]"] is given.'
 place_order:
-  exact: true
+  exact: false
   schema:
     description: Place an order and say where it goes.
     properties:
@@ -105,7 +104,7 @@ place_order:
         properties:
           street: {title: Street, type: string}
           city: {title: City, type: string}
-          postcode: {pattern: '^[0-9]{5}$', title: Postcode, type: string}
+          postcode: {title: Postcode, type: string, description: 'Matching the regex ^[0-9]{5}$'}
         required: [street, city, postcode]
         title: Address
         type: object

@@ -75,7 +75,7 @@ find_bed:
     type: object
     properties:
       number: {type: integer}
-      crop[latin]: {type: string, description: 'Matching the regex ^(?!unknown)[A-Z][\s\S]*$'}
+      crop[latin]: {type: string, description: 'Matching the regex ^(?!unknown)[A-Z]'}
       extra: {type: object, description: Anything else to match., additionalProperties: true}
     description: 'At least one of these must hold: number is given | ["crop[latin]"] is given.'
 place_order:

@@ -73,6 +73,11 @@ class Tool:
     def is_protobuf(self) -> bool:
         return self.steps[0] == self.api.protobuf_field
 
+    @property
+    def is_in_json_schema_field(self) -> bool:
+        """Whether the format has a field for protocol buffers, and the schema is in its other one."""
+        return bool(self.api.protobuf_field) and self.schema is not None and not self.is_protobuf
+
 
 class Choice(NamedTuple):
     """What a request says about which tool to call."""

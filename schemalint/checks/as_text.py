@@ -6,13 +6,14 @@ from schemalint.codecs.values import BoxedText, JsonText
 from schemalint.schema import prose
 from schemalint.schema.values import Object
 
+_IN_BRACES = r"^\{.*\}$"
 _SAYS_NOTHING = ("any value", "a value")
 
 
 def object_as_text(node: Object, walk: Rewriting) -> Change:
     text = {"type": "string"} | wording_of(node, walk)
-    if walk.target.takes_anchored_patterns:
-        text["pattern"] = r"^\{.*\}$"  # which at least holds the text to the right kind of value
+    if walk.target.reads(_IN_BRACES):
+        text["pattern"] = _IN_BRACES  # which at least holds the text to the right kind of value
     shape = prose.describe(node, walk.document.flat_definitions) if walk.options.hints else "object"
     prose.add_hint(text, f"written as JSON text: {shape}")
     return Change(RESHAPED | WIDER, "Sent as JSON text in a string, which `restore` parses.", text, JsonText())

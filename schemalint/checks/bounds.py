@@ -40,7 +40,7 @@ class UnsupportedBound(KeywordCheck):
             return REMOVED
         if keyword == "minLength":
             change = strip(keyword, node, walk)
-            if value == 1 and "pattern" not in node and self.target.takes_anchored_patterns:
+            if value == 1 and "pattern" not in node and self.target.reads(_NOT_EMPTY):
                 node["pattern"] = _NOT_EMPTY
                 return _AS_PATTERN
             return change

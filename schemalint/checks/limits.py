@@ -1,5 +1,6 @@
 """Limits on a whole schema. The engine meets them by cutting; see `engine.fitting`."""
 
+from collections import Counter
 from typing import NamedTuple
 
 from schemalint.checks.rule import FactKeys, Rule
@@ -15,6 +16,7 @@ MEASURES = {
     "nesting": "levels of nested schemas",
     "json-depth": "levels of nested JSON",
     "properties": "properties",
+    "part-properties": "properties in its root or in one definition",
     "enum-values": "enum values",
     "one-enum-values": "values in one enum",
     "one-enum-text": "characters in one long enum",
@@ -64,7 +66,7 @@ class Headroom:
             )
 
         # Rewriting adds nulls, boxes and names to each.
-        self._members = least("properties", "enum-values", "one-enum-values", "branches") // 2
+        self._members = least("properties", "part-properties", "enum-values", "one-enum-values", "branches") // 2
         self._text = least("one-enum-text", "name-text") // 4
         self._depth = (least(*DEPTHS) - 1) // 2
         self._counts_bytes = any(fact.options["measure"] == "bytes" for fact in target.limits)
@@ -84,7 +86,8 @@ def excesses(schema: Schema, target: Target) -> list[Excess]:
     if not target.limits or isinstance(schema, bool):
         return []
     peaks: dict[str, tuple[int, Path]] = dict.fromkeys(MEASURES, (0, ()))
-    properties = enum_values = text = 0
+    enum_values = text = 0
+    properties: Counter[Path] = Counter()
 
     def peak(measure: str, amount: int, path: Path) -> None:
         if amount > peaks[measure][0]:
@@ -100,7 +103,8 @@ def excesses(schema: Schema, target: Target) -> list[Excess]:
         elif "const" in node:
             text += _length(node["const"])
         if "properties" in node:
-            depth, properties = depth + 1, properties + len(node["properties"])
+            depth += 1
+            properties[path[:2] if path and path[0] in DEFINITIONS else ()] += len(node["properties"])
             text += sum(map(len, node["properties"]))
             peak("depth", depth, path)
         if "anyOf" in node:
@@ -113,7 +117,9 @@ def excesses(schema: Schema, target: Target) -> list[Excess]:
     # Breadth first, so the deepest come last.
     _, path, _, nesting = next(each for each in reversed(pending) if each is pending[0] or subschemas(each[0]))
     peaks |= {"nesting": (nesting + 1, path), "json-depth": (len(path) + 4, path), "name-text": (text, ())}
-    peaks |= {"properties": (properties, ()), "enum-values": (enum_values, ())}
+    peaks |= {"properties": (properties.total(), ()), "enum-values": (enum_values, ())}
+    for part, amount in properties.items():
+        peak("part-properties", amount, part)
     if any(fact.options["measure"] == "bytes" for fact in target.limits):
         peaks["bytes"] = compact_size(schema), ()
     measured = [(fact, peaks[fact.options["measure"]]) for fact in target.limits]

@@ -10,7 +10,8 @@ from schemalint.checks.walk import SAME, Change, Rewriting, Walk
 from schemalint.findings import Fault, Path
 from schemalint.schema.document import Document
 from schemalint.schema.keywords import is_inert
-from schemalint.schema.patterns import FEATURES, anchored, features_of
+from schemalint.schema.patterns import FEATURES, anchored, fault_in, features_of
+from schemalint.schema.plain_patterns import without
 from schemalint.schema.values import Object
 from schemalint.targets.facts import Site
 
@@ -18,10 +19,11 @@ Uses = list[tuple[Path, list[str]]]
 
 
 class UnsupportedPattern(Check):
-    """A regular expression uses a feature that the target's engine lacks, such as lookahead.
+    r"""A regular expression uses a feature that the target's engine lacks, such as lookahead.
 
-    `transform` moves the pattern into the description, and `restore` still enforces it. Where a
-    target matches the whole string, an unanchored pattern gets wildcards at its open ends instead.
+    `transform` spells the pattern another way where one matches the same strings: `\d` becomes
+    `[0-9]`, and for a target that matches the whole string, an open end gets wildcards. Otherwise
+    it moves the pattern into the description, and `restore` still enforces it.
     """
 
     name = "unsupported-pattern"
@@ -44,13 +46,26 @@ class UnsupportedPattern(Check):
         for steps, used in found:
             problem = f"The pattern has {' and '.join(FEATURES[feature] for feature in used)}."
             if self.fact.outcome == "misread":
-                problem += " It is matched against the whole string, which refuses valid values."
+                meaning = "is matched against the whole string" if "unanchored" in used else "takes another meaning"
+                problem += f" It {meaning}, which refuses valid values."
             yield self.fault(str(steps[0]), problem, steps)
 
     def fix(self, node: Object, found: Uses, walk: Rewriting) -> Change:
-        if found[0] == (("pattern",), ["unanchored"]) and self.fact.outcome == "misread":
-            return Change(SAME, "Anchored, with wildcards.", node | {"pattern": anchored(node["pattern"])})
+        if found[0][0] == ("pattern",) and (change := self._respelt(node)):
+            return change
         change = strip("pattern", node, walk) if found[0][0] == ("pattern",) else None
         if found[-1][0] != ("pattern",) or change is None:
             return strip_pattern_properties(node, walk)
         return change
+
+    def _respelt(self, node: Object) -> Change | None:
+        facts, pattern = self.target.at(self.name, self.site), node["pattern"]
+        refused = {feature for fact in facts for feature in fact.options["features"]}
+        needs_anchors = "unanchored" in features_of(pattern) and any(
+            fact.outcome == "misread" and "unanchored" in fact.options["features"] for fact in facts
+        )
+        pattern = without(refused, anchored(pattern) if needs_anchors else pattern)
+        if not refused.isdisjoint(features_of(pattern)) or fault_in(pattern):
+            return None
+        remedy = "Anchored, with wildcards." if needs_anchors else "Spelt another way, which matches the same strings."
+        return Change(SAME, remedy, node | {"pattern": pattern})

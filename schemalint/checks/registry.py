@@ -13,6 +13,7 @@ from schemalint.checks import (
     enums,
     formats,
     headers,
+    item_budget,
     keyword,
     limits,
     lookalikes,
@@ -74,15 +75,18 @@ NODE_CHECKS: tuple[type[Check], ...] = (
     formats.UnsupportedFormat,
     bounds.UnsupportedBound,
     keyword.UnsupportedKeyword,
+    item_budget.ItemBudget,
     unions.UntypedBranch,
     types.NullType,
     required.OptionalProperty,
+    required.NullForOptional,
     required.NoRequiredProperty,
 )
 _TOOL_CHECKS: tuple[type[ToolCheck], ...] = (
     tools.InvalidTool,
     tools.ToolName,
     tools.ToolDescription,
+    tools.MissingParameters,
     tools.WrongEndpoint,
     strictness.StrictOmitted,
     strictness.StrictUnavailable,
@@ -113,7 +117,12 @@ _RUN_BY_NAME: tuple[type[Rule], ...] = (
 # Where a rule has two classes, the first declares it.
 _DECLARED = {rule.name: rule for rule in reversed((*NODE_CHECKS, *_TOOL_CHECKS, *_REQUEST_CHECKS, *_RUN_BY_NAME))}
 RULES: dict[str, type[Rule]] = dict(sorted(_DECLARED.items()))
-TRAITS: tuple[type[Rule], ...] = (keyword.KeptWhole, outputs.OutputRules, strictness.RequestStrictFlag)
+TRAITS: tuple[type[Rule], ...] = (
+    keyword.KeptWhole,
+    outputs.OutputRules,
+    strictness.RequestStrictFlag,
+    tools.DefaultToolType,
+)
 """Kinds of fact that give no finding of their own."""
 
 

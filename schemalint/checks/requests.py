@@ -79,7 +79,7 @@ class TooManyTools(RequestCheck):
 
 
 class IgnoredToolChoice(RequestCheck):
-    """The model ignores this kind of tool choice.
+    """The model ignores or refuses this kind of tool choice.
 
     Where it ignores `"none"`, `prepare` leaves the tools out of the request.
     """
@@ -90,7 +90,10 @@ class IgnoredToolChoice(RequestCheck):
     def faults(self) -> Iterable[Fault]:
         for path, kind, _ in self.tools.choices:
             if fact := next((fact for fact in self.facts if kind in fact.options["choices"]), None):
-                problem = f"The {kind} choice has no effect: the model decides for itself."
+                effect = (
+                    "is not accepted" if fact.outcome == "rejected" else "has no effect: the model decides for itself"
+                )
+                problem = f"The {kind} choice {effect}."
                 yield self.by(fact, str(path[-1]), problem, self.tools.path + path, is_told=True)
 
     def fix(self, fault: Fault, draft: Draft) -> None:

@@ -7,7 +7,7 @@ from schemalint.checks.hints import say
 from schemalint.checks.lookalikes import box
 from schemalint.checks.references import refused_siblings
 from schemalint.checks.rule import FactKeys
-from schemalint.checks.walk import RESHAPED, SAME, WIDER, Change, Rewriting, Walk
+from schemalint.checks.walk import RESHAPED, SAME, WIDER, Change, Rewriting, Walk, stuck
 from schemalint.codecs.objects import Filler, NullForAbsent
 from schemalint.findings import Fault
 from schemalint.schema.document import Document
@@ -22,6 +22,7 @@ from schemalint.targets.target import Target
 
 _NONE: Object = {}
 _NULL_FOR_ABSENT = "Made required and nullable; `restore` reads null as absent."
+_BOXED = ' Where null is a value too, given values are sent as {"value": ...}.'
 
 
 class UndeclaredRequired(Check):
@@ -131,8 +132,15 @@ class OptionalProperty(Check):
             return Change(SAME, "Written in that order.")
         if not walk.options.reshape:
             return self.stuck()
-        properties, boxed, remedy = node["properties"], [], _NULL_FOR_ABSENT
-        for name in found:
+        boxed, required = self._allow_null(node["properties"], found, walk), node.get("required", ())
+        names = list(node["properties"])
+        node["required"] = names if len(required) + len(found) == len(names) else [*required, *found]
+        return Change(RESHAPED, _NULL_FOR_ABSENT + _BOXED * bool(boxed), codec=NullForAbsent(found, boxed))
+
+    def _allow_null(self, properties: Object, names: list[str], walk: Rewriting) -> list[str]:
+        """Returns those whose given values are boxed."""
+        boxed = []
+        for name in names:
             schema = properties[name]
             kind = schema.get("type")
             is_one_type = type(kind) is str and kind != "null"
@@ -147,10 +155,37 @@ class OptionalProperty(Check):
                 add_hint(given, 'null leaves this out; {"value": null} sets it to null')
                 properties[name] = _or_null(given, self.target)
                 boxed.append(name)
-                remedy = f'{_NULL_FOR_ABSENT} Where null is a value too, given values are sent as {{"value": ...}}.'
-        required = node.get("required", ())
-        node["required"] = list(properties) if len(required) + len(found) == len(properties) else [*required, *found]
-        return Change(RESHAPED, remedy, codec=NullForAbsent(found, boxed))
+        return boxed
+
+
+class NullForOptional(OptionalProperty):
+    """The host's models put null in optional properties, and the host then refuses their call.
+
+    `transform` lets each optional property take null, and `restore` reads that as absent.
+    """
+
+    name = "null-for-optional"
+    fact_keys = FactKeys()
+
+    def find(self, node: Object, walk: Walk) -> list[str]:
+        required = set(node.get("required", ()))
+        optional = {name: schema for name, schema in node.get("properties", _NONE).items() if name not in required}
+        return [name for name, schema in optional.items() if "null" not in walk.document.overlap.types(schema)]
+
+    def describe(self, node: Object, found: list[str] | bool, document: Document) -> Iterable[Fault]:
+        for name in found if isinstance(found, list) else ():
+            problem = f"The model may send null for {show(name)}, and the host then fails the request."
+            yield self.fault("required", problem, ("properties", name))
+
+    def preview(self, node: Object, fault: Fault) -> None:
+        """The schema arrives as it is."""
+
+    def fix(self, node: Object, found: list[str] | bool, walk: Rewriting) -> Change:
+        if not (walk.options.reshape and isinstance(found, list)):
+            return stuck(is_certain=False)
+        names = [name for name in found if not _accepts_null(node["properties"][name], walk)]
+        codec = NullForAbsent(names, self._allow_null(node["properties"], names, walk))
+        return Change(RESHAPED, "Made nullable; `restore` reads null as absent.", codec=codec)
 
 
 def _accepts_null(finished: Object, walk: Rewriting) -> bool:

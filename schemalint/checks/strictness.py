@@ -8,7 +8,7 @@ from schemalint.checks.outputs import rules_for
 from schemalint.checks.rule import FactKeys, Rule
 from schemalint.checks.sending import Draft, Remedy, ToolCheck
 from schemalint.findings import Fault, Path
-from schemalint.schema.keywords import nodes
+from schemalint.schema.keywords import DEFINITIONS, nodes
 from schemalint.schema.values import Object, Schema
 from schemalint.targets.target import Target
 
@@ -17,6 +17,8 @@ _BUDGETS = {
     "tools": "strict tools",
     "optional": "optional parameters",
     "unions": "parameters with a union type",
+    "direct-optional": "optional parameters",
+    "direct-unions": "parameters with a union type",
     "fields": "fields",
 }
 
@@ -30,6 +32,8 @@ def variant_for(tool: Tool, target: Target, request: Object | None, strict: bool
     if strict is not None and strict != target.is_strict:
         target = target.variant("strict" if strict else "non-strict")
     target = target.variant("protobuf") if tool.is_protobuf else target
+    if target.is_protobuf and tool.is_in_json_schema_field:
+        target = target.variant("json_schema")
     return rules_for(target, tool.is_result) if type(tool) is Output else target
 
 
@@ -140,14 +144,13 @@ class StrictBudget(Rule):
         if not (facts := target.all(self.name)):
             return None
         totals = dict(self._spent, tools=self._spent["tools"] + (type(tool) is not Output))
-        for node in nodes(schema):
-            if properties := node.get("properties"):
-                totals["fields"] += len(properties)
-                totals["optional"] += len(properties.keys() - node.get("required", ()))
-            for child in properties.values() if properties else ():
-                totals["unions"] += isinstance(child, dict) and (
-                    "anyOf" in child or isinstance(child.get("type"), list)
-                )
+        body = {k: v for k, v in schema.items() if k not in DEFINITIONS} if isinstance(schema, dict) else {}
+        direct = _parameters(body)
+        whole = direct if isinstance(schema, bool) or len(body) == len(schema) else _parameters(schema)
+        for measure in whole:
+            totals[measure] += whole[measure]
+        for measure in ("optional", "unions"):
+            totals[f"direct-{measure}"] += direct[measure]
         for fact in facts:
             measure, limit = fact.options["measure"], fact.options["limit"]
             if totals[measure] > limit:
@@ -159,3 +162,14 @@ class StrictBudget(Rule):
                 )
         self._spent = totals
         return None
+
+
+def _parameters(schema: Schema) -> dict[str, int]:
+    counts = {"fields": 0, "optional": 0, "unions": 0}
+    for node in nodes(schema):
+        if properties := node.get("properties"):
+            counts["fields"] += len(properties)
+            counts["optional"] += len(properties.keys() - node.get("required", ()))
+            children = (child for child in properties.values() if isinstance(child, dict))
+            counts["unions"] += sum("anyOf" in child or isinstance(child.get("type"), list) for child in children)
+    return counts

@@ -6,12 +6,13 @@ from functools import cached_property
 
 from schemalint.apis.base import STRAY, Tool
 from schemalint.checks.names import is_legal, legal_spelling, trace_of
-from schemalint.checks.rule import FactKeys
+from schemalint.checks.rule import FactKeys, Rule
 from schemalint.checks.sending import Draft, Remedy, ToolCheck
 from schemalint.checks.walk import stuck
 from schemalint.findings import Fault
 from schemalint.schema.prose import add_hint
 from schemalint.schema.values import show
+from schemalint.targets.target import Target
 
 _LONGEST = 64
 
@@ -32,8 +33,9 @@ class InvalidTool(ToolCheck):
         if not isinstance(description := tool.body.get("description"), str | None):
             message = f"The description must be a string, not {show(description)}."
             yield self.malformed("description", message, (*tool.body_path, "description"))
-        for misspelling in tool.api.misspellings(tool):
-            yield self.malformed(*misspelling)
+        for key, message, path in tool.api.misspellings(tool):
+            if not (key == "type" and key not in tool.entry and DefaultToolType.holds_for(self.target)):
+                yield self.malformed(key, message, path)
 
     def is_fatal(self, fault: Fault) -> bool:
         return fault.keyword in ("name", STRAY)
@@ -43,6 +45,31 @@ class InvalidTool(ToolCheck):
             return super().fix(fault, tool, draft)
         remedy = tool.api.respell(tool)
         return Remedy(remedy, "warning") if remedy else None
+
+
+class DefaultToolType(Rule):
+    """The target takes a tool without a `type` to be a function."""
+
+    name = "default-tool-type"
+    runs = "tool"
+    fact_keys = FactKeys()
+
+    @classmethod
+    def holds_for(cls, target: Target) -> bool:
+        return all(member.all(cls.name) for member in target.members or [target])
+
+
+class MissingParameters(ToolCheck):
+    """The target needs a schema even for a tool without arguments. `prepare` adds an empty one."""
+
+    name = "missing-parameters"
+
+    def faults(self, tool: Tool) -> Iterable[Fault]:
+        if tool.schema is None and not tool.api.needs_schema:
+            yield self.by(self.facts[0], tool.api.schema_field, "The tool has no schema.", tool.body_path)
+
+    def fix(self, fault: Fault, tool: Tool, draft: Draft) -> Remedy | None:
+        return Remedy("Added an object without properties.")
 
 
 class DuplicateTool(ToolCheck):
@@ -87,18 +114,20 @@ class WrongEndpoint(ToolCheck):
 
 
 class ToolName(ToolCheck):
-    """The target refuses a tool's name, for its characters or its length.
+    """The target refuses a tool's name, for its characters, its length or a reserved word.
 
     `prepare` renames the tool, and `restore` renames the call back.
     """
 
     name = "tool-name"
-    fact_keys = FactKeys("pattern", "envelopes")
+    fact_keys = FactKeys(optional="pattern reserved envelopes")
 
     def faults(self, tool: Tool) -> Iterable[Fault]:
         for fact in self.facts_for(tool) if tool.name and isinstance(tool.name, str) else ():
             if not is_legal(tool.name, fact):
-                problem = f"The name does not match {fact.options['pattern'].removeprefix('(?s)')}."
+                pattern = fact.get("pattern", "").removeprefix("(?s)")
+                is_reserved = tool.name in fact.get("reserved", ())
+                problem = "The name is reserved." if is_reserved else f"The name does not match {pattern}."
                 return [self.by(fact, "name", problem, (*tool.body_path, "name"))]
         return ()
 

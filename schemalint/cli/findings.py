@@ -93,6 +93,8 @@ def _findings_in(
     run.reasons |= {reason: None} if reason else {}
     given = [*found.tools.outputs, *found.tools.tools]
     for target, names in targets.items():
+        if not target.facts:
+            run.without_facts.add(target.name)
         for variant in {found.variant(tool, target, inputs.strict): None for tool in given} or [target]:
             run.targets.setdefault(variant.name, {}).update(dict.fromkeys(names))
     source, has_holes = found.source, bool(found.source.unchecked(found.document, ()))

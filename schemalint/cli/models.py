@@ -11,6 +11,12 @@ from schemalint.reports.facts import evidence, statement
 from schemalint.reports.run import printable
 from schemalint.targets.catalog import Catalog
 
+_VARIANTS = {
+    "strict": "a strict tool",
+    "protobuf": "a declaration with `parameters`",
+    "json_schema": "a declaration with `parametersJsonSchema`",
+}
+
 
 @click.command()
 @click.argument("name", required=False)
@@ -33,6 +39,8 @@ def _targets(catalog: Catalog) -> Iterator[tuple[int, str]]:
             yield 4, f"{', '.join(header.get('variant_for', [base]))}, for a strict tool"
         if base := header.get("protobuf_variant_of"):
             yield 4, f"the models of {base}, for a declaration that uses `parameters`"
+        if base := header.get("json_schema_variant_of"):
+            yield 4, f"the models of {base}, for a declaration that uses `parametersJsonSchema`"
 
 
 def _facts(catalog: Catalog, name: str) -> Iterator[tuple[int, str]]:
@@ -43,7 +51,7 @@ def _facts(catalog: Catalog, name: str) -> Iterator[tuple[int, str]]:
             0,
             f"{part}: {header.get('title', '')}{' (as of ' + header['version'] + ')' if 'version' in header else ''}",
         )
-    for variant, when in (("strict", "a strict tool"), ("protobuf", "a declaration with `parameters`")):
+    for variant, when in _VARIANTS.items():
         if (other := target.variant(variant).name) != target.name:
             yield 0, f"For {when}, see {other}."
     for fact in target.facts:

@@ -15,6 +15,7 @@ Paint = Callable[[str, str], str]
 
 _IN_FULL = 3
 """A cause with more findings than this is printed once."""
+_NO_FACTS = "only what is malformed was looked for, since this host's rules are unknown"
 _PLACES, _FILES = 3, 30
 
 
@@ -154,6 +155,7 @@ def _verdicts(run: Run, shows_notes: bool, shows_all: bool, width: int, paint: P
         names = [printable(model) for model in models if model != target]
         label = f"{target} ({', '.join(names)})" if names else target
         lead = [f"no fault in {tools_and_outputs(tools, outputs)}" if tools + outputs else "nothing checked"] * is_fine
-        lead = lead if gaps else ["fine"] * is_fine
-        verdict = paint(", ".join(lead + parts), found[0] if not is_fine else "warning" if gaps else "fine")
-        yield f"{paint(label, 'strong')}: {'; '.join([verdict, *gaps])}"
+        limits = gaps + [_NO_FACTS] * (target in run.without_facts)
+        lead = lead if limits else ["fine"] * is_fine
+        verdict = paint(", ".join(lead + parts), found[0] if not is_fine else "warning" if limits else "fine")
+        yield f"{paint(label, 'strong')}: {'; '.join([verdict, *limits])}"

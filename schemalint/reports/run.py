@@ -23,6 +23,7 @@ class Unchecked(NamedTuple):
 class Run:
     def __init__(self) -> None:
         self.findings: list[Finding] = []
+        self.without_facts: set[str] = set()
         self.targets: dict[str, dict[str, None]] = {}
         """Each target that was checked for, with the models that it stands for."""
         self.reasons: dict[str, None] = {}

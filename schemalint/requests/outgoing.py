@@ -21,6 +21,7 @@ from schemalint.checks.strictness import (
     StrictUnavailable,
     variant_for,
 )
+from schemalint.checks.tools import MissingParameters
 from schemalint.engine.transformed import Transformed, one_schema
 from schemalint.errors import InvalidSchema, LimitExceeded
 from schemalint.findings import Fault, Finding, Located, Path
@@ -234,7 +235,8 @@ class Outgoing:
 
     def _spell(self, sent: Tool, is_new: bool, target: Target, result: Transformed) -> None:
         api, body = sent.api, sent.body
-        is_optional = sent.schema is None and not target.is_strict and not (is_new and api.takes_strict)
+        is_needed = target.is_strict or (is_new and api.takes_strict) or target.all(MissingParameters.name)
+        is_optional = sent.schema is None and not is_needed
         api.put_schema(sent, result.schema, is_optional, target.is_protobuf)
         if api.examples_field and isinstance(body.get(api.examples_field), list):
             body[api.examples_field] = list(map(result.encode, body[api.examples_field]))

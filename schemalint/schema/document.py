@@ -1,6 +1,7 @@
 """`parse`, and the one form of a schema that all else reads."""
 
 from functools import cached_property
+from typing import NamedTuple
 
 from schemalint.findings import Path
 from schemalint.schema import drafts, graphs
@@ -93,6 +94,12 @@ class Document:
         return endless
 
     @cached_property
+    def max_items(self) -> "MaxItems":
+        schemas = (self.root, *(self.definitions[name] for name in self.conversion.used))
+        bounds = [node["maxItems"] for schema in schemas for node in nodes(schema) if "maxItems" in node]
+        return MaxItems(sum(bounds), len(bounds))
+
+    @cached_property
     def tested_names(self) -> set[str]:
         """Properties whose mere presence some rule tests, away from their declaration."""
         names: set[str] = set()
@@ -106,6 +113,11 @@ class Document:
                     if steps[0] in ("if", "then", "else", "not", "dependentSchemas") and isinstance(child, dict):
                         names.update(child.get("required", ()))
         return names
+
+
+class MaxItems(NamedTuple):
+    total: int
+    arrays: int
 
 
 def _can_end(node: Schema, endless: set[str]) -> bool:

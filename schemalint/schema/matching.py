@@ -29,7 +29,7 @@ _OCTAL = "[0-3][0-7]{0,2}|[4-7][0-7]?"
 _MEMBER = rf"(?sx) {_ESCAPE} | \\(?:{_OCTAL}) | \\. | ."
 _CONTROLS = {"f": "\f", "n": "\n", "r": "\r", "t": "\t", "v": "\v", "b": "\b"}
 _SPACE = r"\t-\r \xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000\ufeff"
-_CLASSES = {"d": "0-9", "w": "0-9A-Za-z_", "s": _SPACE}
+CLASSES = {"d": "0-9", "w": "0-9A-Za-z_", "s": _SPACE}
 _OUTSIDE_CLASSES = {
     "$": r"\Z",
     ".": r"[^\n\r\u2028\u2029]",
@@ -122,27 +122,40 @@ def _translated_token(token: str) -> str:
         return _translated_class(token)
     if token[0] != "\\" or len(token) == 1:
         return token
-    if token[1:].lower() in _CLASSES:
-        return f"[{'^' if token[1].isupper() else ''}{_CLASSES[token[1].lower()]}]"
-    return "".join(map(_literal, re.findall(_MEMBER, token)))
+    if token[1:].lower() in CLASSES:
+        return f"[{'^' if token[1].isupper() else ''}{CLASSES[token[1].lower()]}]"
+    return "".join(map(_literal, members_of(token)))
 
 
-def _translated_class(token: str) -> str:
+def members_of(text: str) -> list[str]:
+    """The characters and escapes in a class's text."""
+    return re.findall(_MEMBER, text)
+
+
+def class_spans(token: str) -> tuple[bool, list[list[str]]]:
+    """Whether a class is negated, and its members. A range has its two ends."""
     negated = token[1] == "^"
-    parts = re.findall(_MEMBER, token[1 + negated : -1])[::-1]
-    members, complements = [], []
+    parts = members_of(token[1 + negated : -1])[::-1]
+    spans = []
     while parts:
         span = [parts.pop()]
         if len(parts) > 1 and parts[-1] == "-":
             span += [parts.pop(), parts.pop()]
-        if len(span) == 3 and not any(part[1:].lower() in _CLASSES or part[1:3].lower() == "p{" for part in span):
-            members.append(f"{_literal(span[0])}-{_literal(span[2])}")
-            continue
-        for part in span:
-            if part[1:] in ("D", "W", "S"):
-                complements.append(_translated_token(part))
-            else:
-                members.append(_CLASSES.get(part[1:]) or _literal(part))
+        if len(span) == 3 and not any(part[1:].lower() in CLASSES or part[1:3].lower() == "p{" for part in span):
+            spans.append([span[0], span[2]])
+        else:
+            spans += [[part] for part in span]
+    return negated, spans
+
+
+def _translated_class(token: str) -> str:
+    negated, spans = class_spans(token)
+    members, complements = [], []
+    for span in spans:
+        if span[0][1:] in ("D", "W", "S"):
+            complements.append(_translated_token(span[0]))
+        else:
+            members.append(CLASSES.get(span[0][1:]) or "-".join(map(_literal, span)))
     if not complements:
         return f"[{'^' if negated else ''}{''.join(members)}]"
     either = "|".join([*complements, *([f"[{''.join(members)}]"] if members else [])])
@@ -151,15 +164,16 @@ def _translated_class(token: str) -> str:
 
 def _literal(part: str) -> str:
     """One character or escape, in a spelling that means the same inside a class and outside."""
-    kind, rest = part[1:2], part[2:]
-    if kind in ("p", "P") and rest:
-        return part
-    if re.fullmatch(_OCTAL, part[1:]):
-        code = int(part[1:], 8)
-    elif kind == "c" and rest:
-        code = ord(rest) % 32
-    elif kind == "u" and "\\" in rest:
-        code = ord(bytes.fromhex(part.replace(r"\u", "")).decode("utf-16-be"))
-    else:
-        code = int(rest.strip("{}"), 16) if rest else ord(_CONTROLS.get(kind, part[-1]))
-    return rf"\U{code:08x}"
+    return part if part[1:3].lower() == "p{" else rf"\U{code_of(part):08x}"
+
+
+def code_of(member: str) -> int:
+    """The code point that a character or an escape stands for."""
+    kind, rest = member[1:2], member[2:]
+    if re.fullmatch(_OCTAL, member[1:]):
+        return int(member[1:], 8)
+    if kind == "c" and rest:
+        return ord(rest) % 32
+    if kind == "u" and "\\" in rest:
+        return ord(bytes.fromhex(member.replace(r"\u", "")).decode("utf-16-be"))
+    return int(rest.strip("{}"), 16) if rest else ord(_CONTROLS.get(kind, member[-1]))

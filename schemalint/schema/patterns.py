@@ -1,9 +1,10 @@
 """What is wrong with a regular expression, and which features it uses."""
 
+from collections.abc import Container
 from contextlib import suppress
 from functools import lru_cache
 
-from schemalint.schema.matching import compiled, tokens_of
+from schemalint.schema.matching import CLASSES, compiled, members_of, tokens_of
 
 MAX_LENGTH = 100_000
 MAX_REPEATS = 100_000
@@ -22,7 +23,15 @@ FEATURES = {
     "inner-anchor": "^ or $ in mid-pattern",
     "unanchored": "an end that is not anchored",
     "bracket-in-class": "an unescaped [ or an empty class",
+    "branch-anchor": "^ or $ other than at its two ends",
+    "shorthand-class": r"\d, \w or \s",
+    "code-point-escape": r"\u{...}",
+    "rare-escape": r"an escape that is needless or rare, such as \- or \f",
+    "lone-bracket": "an unescaped {, } or ] that stands for itself",
+    "large-repeat": "a count of 2,000 or more",
 }
+SYNTAX = frozenset(r"^$\.*+?()[]{}|")
+_LARGE_COUNT = 2000
 
 
 @lru_cache(maxsize=4096)
@@ -65,39 +74,53 @@ def _repeats(pattern: str) -> int:
 def features_of(pattern: str) -> frozenset[str]:
     """The keys of `FEATURES` that a pattern uses."""
     tokens = tokens_of(pattern)
-    found = {feature for token in tokens if (feature := _feature_of(token))}
-    if "[" in pattern and r"\0" in tokens_of(pattern.replace("[", "")):
-        found.add("null-escape")
+    found = {feature for token in tokens for feature in features_in(token)}
     if anchors := [index for index, token in enumerate(tokens) if token in ("^", "$")]:
         found.add("anchor")
+        if any(index != (0 if tokens[index] == "^" else len(tokens) - 1) for index in anchors):
+            found.add("branch-anchor")
         if len(anchors) > 200 or not all(_is_at_edge(tokens, index) for index in anchors):
             found.add("inner-anchor")
-    if not all(branch[:1] == ["^"] and branch[-1:] == ["$"] for branch in _alternatives(tokens)):
+    if not all(branch[:1] == ["^"] and branch[-1:] == ["$"] for branch in alternatives(tokens)):
         found.add("unanchored")
     return frozenset(found)
 
 
-def _feature_of(token: str) -> str | None:
+def features_in(token: str) -> set[str]:
+    if token[0] == "[" and len(token) > 1:
+        members = members_of(token[1:-1])
+        found = {feature for member in members if (feature := _feature_of_escape(member, "\\[]ntrxu"))}
+        return found | {"bracket-in-class"} if "[" in members or token in ("[]", "[^]") else found
+    return {feature} if (feature := _feature_outside_classes(token)) else set()
+
+
+def _feature_outside_classes(token: str) -> str | None:
     if len(token) == 1 or token in ("(?:", "(?>"):
-        return None
+        return "lone-bracket" if token in "{}]" else None
+    if token[0] == "{":
+        return "large-repeat" if any(int(n[:12] or 0) >= _LARGE_COUNT for n in token[1:-1].split(",")) else None
     if token[0] == "(":
         if token in ("(?=", "(?!"):
             return "lookahead"
         if token in ("(?<=", "(?<!"):
             return "lookbehind"
         return None if token.startswith("(?P") else "named-group" if token[2] == "<" else "inline-flags"
-    if token[0] == "[":
-        inner = tokens_of(token[1:-1].replace("[", "\0"))
-        if any(part[:3] in (r"\p{", r"\P{") for part in inner):
-            return "unicode-property"
-        return "bracket-in-class" if "\0" in inner or token in ("[]", "[^]") else None
-    if token[0] == "\\":
-        if token[1] in "123456789" or token[1:3] == "k<":
-            return "backreference"
-        if token[1:3] in ("p{", "P{"):
-            return "unicode-property"
-        return {"b": "word-boundary", "B": "word-boundary", "0": "null-escape"}.get(token[1])
-    return None
+    if token[1] in "123456789" or token[1:3] == "k<":
+        return "backreference"
+    return "word-boundary" if token[1] in "bB" else _feature_of_escape(token, SYNTAX | set("ntr"))
+
+
+def _feature_of_escape(text: str, common: Container[str]) -> str | None:
+    """`common` has what may follow the backslash without being a feature."""
+    if len(text) == 1:
+        return None
+    if text[1:3] in ("p{", "P{", "u{"):
+        return "code-point-escape" if text[1] == "u" else "unicode-property"
+    if text[1:].lower() in CLASSES:
+        return "shorthand-class"
+    if text[1] == "0":
+        return "null-escape"
+    return None if text[1] in common and text not in (r"\x", r"\u") else "rare-escape"
 
 
 def _is_at_edge(tokens: list[str], index: int) -> bool:
@@ -116,7 +139,7 @@ def _is_at_edge(tokens: list[str], index: int) -> bool:
     return True
 
 
-def _alternatives(tokens: list[str]) -> list[list[str]]:
+def alternatives(tokens: list[str]) -> list[list[str]]:
     branches: list[list[str]] = [[]]
     depth = 0
     for token in tokens:
@@ -137,6 +160,6 @@ def anchored(pattern: str) -> str:
                 "" if branch[-1:] == ["$"] else r"[\s\S]*$",
             ]
         )
-        for branch in _alternatives(tokens_of(pattern))
+        for branch in alternatives(tokens_of(pattern))
     ]
     return "^" + "|^".join(branches)

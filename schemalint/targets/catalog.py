@@ -1,6 +1,7 @@
 """Resolves a model id, a `host/model` pair or a target's name to a target."""
 
 import os
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from fnmatch import fnmatchcase
 from functools import cached_property, partial
@@ -16,6 +17,9 @@ Model = str | Target | Sequence[str | Target]
 DEFAULT_MODELS = ("shannon-subset", "openai", "anthropic", "gemini-json-schema")
 _INHERITED = ("envelope", "strict", "protobuf")
 _EXACT = 1000
+_TAG = r"(latest|instruct|text|(\d+x)?[\d.]+[bm])(-|$)"
+_TAGGED = r"(?!ft:)[^:]+:(?!\d+$)[^:]+"  # a Bedrock id ends in `:0`
+_ANY_HOST = "For a host that is not listed, use `generic`, or measure it with `schemalint probe`."
 
 
 class Catalog:
@@ -95,7 +99,10 @@ class Catalog:
         lineages = [self._inherited(file, ()) for file in files]
         facts = [f for facts, _ in lineages for f in facts.values() if _score(id, f.get("models", ["*"]))]
         title = "+".join(file.name for file in files)
-        settings = lineages[0][1] | {"combined": len(files) > 1}
+        settings = lineages[0][1] | {
+            "combined": len(files) > 1,
+            "strict": any(each.get("strict") for _, each in lineages),
+        }
         return Target(title, facts, settings, partial(self.resolve, model))
 
     def _find(self, name: str, given: str) -> tuple[list[TargetFile], str]:
@@ -103,27 +110,49 @@ class Catalog:
         if name in self.files:
             return [self.files[name]], ""
         everyone = list(self.files.values())
+        name = self._with_slash(name)
         host, _, id = name.partition("/")
         at_host = [file for file in everyone if id and host in file.header.get("hosts", ())]
-        if self._is_open_weight(name):
-            servers = [file for file in everyone if _score(name, file.header.get("serves", ()))]
-            servers.sort(key=lambda file: -min(_score(name, file.header["serves"]), 2))
-            hosts = [host for file in servers for host in file.header.get("hosts", [file.name])[:1]]
+        is_served = any(_score(id, file.header.get("serves", ())) for file in at_host)
+        if not is_served and self._is_open_weight(name):
             raise UnknownModel(
-                f"{given} is an open-weight model, and the rules depend on who serves it. Name the host, as in "
-                f"{hosts[0]}/{given}. Known hosts: {', '.join(dict.fromkeys(hosts))}."
+                f"{given} is an open-weight model, and the rules depend on who serves it. {self._hosts_of(name, given)}"
             )
-        id = id if at_host else name
-        file = _best(id, at_host, ("models", "serves")) if at_host else _best(id, everyone, ("models",))
-        if file is None:
-            known = [*self.files, *(m for f in everyone for m in f.header.get("models", ()) if "*" not in m)]
-            raise UnknownModel(f"Unknown model {given!r}.{suggestion(name, known)} `schemalint models` lists them.")
-        return [file, *self._vendor(file, id)], id
+        ids = [id, id.rpartition("/")[2]] if at_host else [name]  # a host may put a path before the model
+        for id in ids:
+            file = _best(id, at_host, ("models", "serves")) if at_host else _best(id, everyone, ("models",))
+            if not at_host and re.fullmatch(_TAGGED, name) and (file is None or file.is_built_in):
+                raise UnknownModel(
+                    f"Unknown model {given!r}. If that is an Ollama tag, write ollama/{given}. {_ANY_HOST}"
+                )
+            if file:
+                return [file, *self._vendor(file, id)], id
+        known = [*self.files, *(m for f in everyone for m in f.header.get("models", ()) if "*" not in m)]
+        raise UnknownModel(
+            f"Unknown model {given!r}.{suggestion(name, known)} `schemalint models` lists them. {_ANY_HOST}"
+        )
+
+    def _with_slash(self, name: str) -> str:
+        """LangChain and pydantic-ai write `host:model`. To Ollama, `mistral:7b` is a model and its tag."""
+        host, _, id = name.partition(":")
+        is_host = any(host in file.header.get("hosts", ()) for file in self.files.values())
+        return f"{host}/{id}" if id and is_host and not re.match(_TAG, id) else name
+
+    def _hosts_of(self, name: str, given: str) -> str:
+        servers = [file for file in self.files.values() if _score(name, file.header.get("serves", ()))]
+        servers.sort(
+            key=lambda file: (-min(_score(name, file.header["serves"]), 2), file.name != "ollama" or ":" not in name)
+        )
+        hosts = [host for file in servers for host in file.header.get("hosts", [file.name])[:1]]
+        return f"Name the host, as in {hosts[0]}/{given}. Known hosts: {', '.join(dict.fromkeys(hosts))}."
 
     def _vendor(self, host: TargetFile, id: str) -> list[TargetFile]:
         """The maker of a model that a host names as, say, `us.anthropic.claude-opus-4-7`."""
         makers = [self.files[name] for name in host.header.get("vendors", ()) if name in self.files]
-        return [maker] if (maker := _best(id, makers, ("models",), anywhere=True)) else []
+        maker = (
+            makers and not self._is_open_weight(id.rpartition("/")[2]) and _best(id, makers, ("models",), anywhere=True)
+        )
+        return [maker] if maker else []
 
     def _is_open_weight(self, id: str) -> bool:
         headers = [file.header for file in self.files.values()]

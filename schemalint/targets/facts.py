@@ -42,6 +42,10 @@ def _has_optional_properties(_: Json, node: Object) -> bool:
     return bool(optional) and not (is_closed and max(counts, default=0) <= 1)
 
 
+def _has_several_conditions(parts: Json, _: Object) -> bool:
+    return isinstance(parts, list) and sum(isinstance(part, dict) and "if" in part for part in parts) > 1
+
+
 CONDITIONS: dict[str, Callable[[Json, Object], bool]] = {
     "absent": lambda value, _: value is ABSENT,
     "present": lambda value, _: value is not ABSENT,
@@ -50,6 +54,7 @@ CONDITIONS: dict[str, Callable[[Json, Object], bool]] = {
     "not-number": lambda value, _: value is not None and not is_number(value),
     "not-int64": lambda value, _: value is not None and not _is_int64(value),
     "several": lambda value, _: isinstance(value, dict | list) and len(value) > 1,
+    "several-conditions": _has_several_conditions,
     "no-properties": lambda _, node: not node.get("properties"),
     "closed": lambda _, node: node.get("additionalProperties") is False,
     "optional-properties": _has_optional_properties,

@@ -5,6 +5,7 @@ from typing import Any
 
 from schemalint.errors import ConflictingTargets
 from schemalint.schema.keywords import words
+from schemalint.schema.patterns import features_of
 from schemalint.schema.values import Object
 from schemalint.targets.facts import PREREQUISITE, Fact, Site
 
@@ -42,6 +43,7 @@ class Target:
         self.members: Sequence[Target] = settings.get("members", ())
         """The targets of several models, each on its own."""
         self.closes_objects = bool(self.all("open-object"))
+        self._adds_keys = bool(self.all("no-required-property") or self.all("null-for-optional"))
         self.needs_types = any("beside" not in fact.options for fact in self.all("missing-type"))
         loses_maps = any(not fact.is_conditional for fact in self.refusals("additionalProperties", _NESTED_OBJECT))
         self.needs_properties = loses_maps and bool(self.all("closed-by-default"))
@@ -50,7 +52,7 @@ class Target:
             self.closes_objects
             or self.needs_properties
             or self.needs_types
-            or bool(self.all("no-required-property"))
+            or self._adds_keys
             or any(fact.get("at") != ["root"] for fact in self.all("property-name"))
         )
         """Whether arguments may be reshaped below the root, which every other rewrite must allow for."""
@@ -62,9 +64,8 @@ class Target:
         self.inlines = has_two_spellings or bool(
             self.refusals("$ref", _NESTED_REFERENCE) or self.refusals("$defs", _ROOT)
         )
-        self.takes_anchored_patterns = not self.refusals("pattern", _NESTED_STRING) and not any(
-            "anchor" in fact.options["features"] for fact in self.all("unsupported-pattern")
-        )
+        self._takes_patterns = not self.refusals("pattern", _NESTED_STRING)
+        self._lacking_features = {each for fact in self.all("unsupported-pattern") for each in fact.options["features"]}
         self.drops_root_description = bool(self.refusals("description", _ROOT))
         self.limits = self.all("size-limit")
 
@@ -85,11 +86,15 @@ class Target:
         """The facts by which the target may not take a keyword at a site."""
         facts = [f for f in self.all("unsupported-keyword") if f.covers(keyword) and f.applies_at(site)]
         if rewriting and self.is_rigid:
-            changes_keys = self.closes_objects or bool(self.all("no-required-property"))
+            changes_keys = self.closes_objects or self._adds_keys
             counts_keys = changes_keys and keyword in ("minProperties", "maxProperties")
             if counts_keys or keyword in _BLIND_TO_RESHAPING:
                 facts.append(PREREQUISITE)
         return facts
+
+    def reads(self, pattern: str) -> bool:
+        """Whether a rewrite may bring in this pattern."""
+        return self._takes_patterns and self._lacking_features.isdisjoint(features_of(pattern))
 
     def refuse_conflicts(self) -> None:
         """Raise if one fact demands what another forbids."""
