@@ -8,7 +8,7 @@ import tomllib
 import pytest
 from jsonschema import Draft202012Validator
 
-from schemalint import Catalog, InvalidTarget, UnknownModel, check, prepare, transform
+from schemalint import Catalog, InvalidTarget, UnknownModel, check, prepare, preview, transform
 from schemalint.targets.catalog import BUILT_IN
 from schemalint.targets.files import TargetFile, faults_in
 
@@ -298,3 +298,8 @@ def test_fireworks_gets_no_two_conditions_in_one_all_of():
 def test_a_name_that_one_host_refuses_gets_a_stand_in(model, name):
     assert errors([chat(name, one(STRING))], model) == ["tool-name"]
     assert errors(prepare([chat(name, one(STRING))], model).tools, model) == []
+
+
+def test_ollama_drops_parameters_that_are_listed_in_place_of_a_schema():
+    assert preview({"days": INTEGER}, "ollama") == {}
+    assert preview({"days": INTEGER}, "openai") == {"days": INTEGER}

@@ -175,6 +175,12 @@ class Api:
     # Over HTTP
     url_path: ClassVar[str | None] = None
     """A regular expression for the end of the path. Its group `model` finds a model that the body lacks."""
+    base_path: ClassVar[str] = ""
+    """The path under a base URL."""
+    brief_options: ClassVar[tuple[Object, ...]] = ()
+    """Ways to ask for the shortest reply, the most widely known first."""
+    input_counts: ClassVar[tuple[str, ...]] = ("input_tokens",)
+    """The counts in a reply's usage that add up to the size of the request."""
     usage_key: ClassVar[str] = "usage"
     echoed_keys: ClassVar[tuple[str, ...]] = ()
     """What a reply repeats of its request."""
@@ -294,6 +300,26 @@ class Api:
     def is_deferred(self, request: Object) -> bool:
         """Whether the reply is fetched by a later request."""
         return False
+
+    def declaration(self, name: str, description: str, schema: Object) -> Object:
+        strictness = {"strict": False} if self.guesses_strict else {}
+        return self.new_entry({"name": name, "description": description, self.schema_field: schema, **strictness})
+
+    def greeting(self, model: str, name: str, description: str, schema: Object) -> Object:
+        """The smallest request with one tool."""
+        tools = [self.declaration(name, description, schema)]
+        return {"model": model, self.conversation_key: [self.user_item("Hi")], "tools": tools}
+
+    def path_under(self, base: str) -> str:
+        return base.removesuffix(self.base_path) + self.base_path
+
+    def headers(self, key: str | None) -> dict[str, str]:
+        return {"authorization": f"Bearer {key}"} if key else {}
+
+    def input_tokens(self, reply: Object) -> int | None:
+        usage = reply.get(self.usage_key)
+        counts = [usage.get(key) for key in self.input_counts] if isinstance(usage, dict) else []
+        return sum(count for count in counts if isinstance(count, int)) or None
 
 
 class _Bare(Api):

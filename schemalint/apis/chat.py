@@ -87,6 +87,9 @@ def _merge(whole: Object, piece: Object) -> None:
 
 class Chat(Api):
     name = "chat"
+    base_path = "/chat/completions"
+    brief_options = ({"max_tokens": 1}, {"max_completion_tokens": 16})
+    input_counts = ("prompt_tokens",)
     wrapper = "function"
     telltale = r"""type['"]?\s*:\s*['"]?function\b"""
     request_keys = ("model", "messages", "tool_choice")

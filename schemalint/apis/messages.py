@@ -112,6 +112,9 @@ def _told(block: Object) -> list[Event]:
 
 class Messages(Api):
     name = "messages"
+    base_path = "/v1/messages"
+    brief_options = ({"max_tokens": 1},)
+    input_counts = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
     schema_field = telltale = "input_schema"
     examples_field = "input_examples"
     needs_schema = True
@@ -141,6 +144,13 @@ class Messages(Api):
     previous_reply_path = ("thread", "previous_message_id")
     stream = MessagesStream
     arguments_key = "input"
+
+    def path_under(self, base: str) -> str:
+        return super().path_under(base.removesuffix("/v1"))  # Anthropic's SDK leaves that out, and others have it
+
+    def headers(self, key: str | None) -> dict[str, str]:
+        """Compatible hosts differ in which of the two they read."""
+        return super().headers(key) | ({"x-api-key": key} if key else {}) | {"anthropic-version": "2023-06-01"}
 
     def takes(self, request: Object) -> bool:
         return "model" in request and "messages" in request

@@ -118,6 +118,8 @@ def _told(item: Object) -> Iterator[tuple[str, Object]]:
 
 class Responses(Api):
     name = "responses"
+    base_path = "/responses"
+    brief_options = ({"max_output_tokens": 1, "store": False}, {"max_output_tokens": 16, "store": False})
     guesses_strict = True
     telltale = Chat.telltale
     request_keys = ("model", "input", "tool_choice")

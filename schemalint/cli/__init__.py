@@ -12,7 +12,7 @@ from schemalint.cli.output import complain
 from schemalint.errors import SchemalintError
 from schemalint.version import __version__
 
-_COMMANDS = ("check", "transform", "preview", "report", "verify", "proxy", "models", "explain")
+_COMMANDS = ("check", "transform", "preview", "report", "verify", "proxy", "probe", "models", "explain")
 
 
 class _Commands(click.Group):

@@ -62,6 +62,12 @@ class Catalog:
         """The prefix, as in `host/model`, for whoever serves at a URL's host and port."""
         return next((host for pattern, host in self._addresses if fnmatchcase(address.lower(), pattern)), None)
 
+    def id_at_host(self, model: str) -> str:
+        """A name without the prefix of a host that serves any model. A maker's prefix may be part of the id."""
+        host, _, id = model.partition("/")
+        headers = [file.header for file in self.files.values() if host.lower() in file.header.get("hosts", ())]
+        return id if id and any("*" in header.get("serves", ()) for header in headers) else model
+
     @cached_property
     def _addresses(self) -> list[tuple[str, str]]:
         headers = [file.header for file in self.files.values() if file.header.get("hosts")]

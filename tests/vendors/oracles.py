@@ -10,6 +10,7 @@ import sys
 from collections import Counter
 
 import deepseek_recipe
+import xgrammar
 from llguidance import LLMatcher
 from mistral_common.protocol.instruct.request import ChatCompletionRequest
 from mistral_common.protocol.instruct.validator import MistralRequestValidator
@@ -41,6 +42,13 @@ def llguidance(schema):
         raise Rejected(error)
 
 
+def xgrammar_compiler(schema):
+    try:
+        xgrammar.Grammar.from_json_schema(json.dumps(schema))
+    except RuntimeError as error:
+        raise Rejected(str(error).partition(": ")[2]) from None
+
+
 def mistral(schema):
     try:
         MistralRequestValidator().validate_request(ChatCompletionRequest(messages=MESSAGES, tools=[_tool(schema)]))
@@ -53,6 +61,7 @@ ORACLES = {
     "deepseek-strict": lambda schema: deepseek(schema, strict=True),
     "llguidance": llguidance,
     "mistral": mistral,
+    "xgrammar": xgrammar_compiler,
 }
 
 

@@ -1,0 +1,1 @@
+"""Measures what an endpoint does to a schema, one feature at a time."""
