@@ -116,3 +116,46 @@ def test_sarif_keeps_the_gravest_results_within_githubs_limit(project, cli):
     run = json.loads(cli("check", path, "-m", "shannon-2-pro", "--format", "sarif").stdout)["runs"][0]
     assert (len(run["results"]), run["results"][0]["level"]) == (25_000, "error")
     assert "25,001" in str(run["invocations"])
+
+
+def verdicts(cli, *options):
+    report = json.loads(cli("report", ".", "--format", "json", *options).stdout)
+    jsonschema_rs.validate(json.loads((ROOT / "docs/report.schema.json").read_text()), report)
+    return [
+        (tool["tool"], tool["cells"][0]["as_sent"], tool["cells"][0]["after_transform"]) for tool in report["tools"]
+    ]
+
+
+def test_a_duplicate_name_is_rejected(project, cli):
+    project("t.json", [TAGGED, TAGGED])
+    assert verdicts(cli, "-m", "gpt-5") == [("tag", "fine", "fine"), ("tag", "rejected", "rejected")]
+
+
+def test_the_tool_that_breaks_a_shared_budget_is_rejected(project, cli):
+    schema = obj({f"p{number}": STRING for number in range(15)}, additionalProperties=False)
+    project("t.json", [{"name": name, "input_schema": schema} for name in "ab"])
+    assert verdicts(cli, "-m", "claude-opus-4-7", "--strict") == [("a", "fine", "fine"), ("b", "rejected", "loosened")]
+
+
+def test_a_fault_of_the_whole_request_has_a_row(project, cli):
+    project("t.json", {"model": "shannon-3", "messages": [], "tools": TOOLS[2:], "tool_choice": chat("gone", {})})
+    assert verdicts(cli) == [("plain", "fine", "fine"), ("(the request)", "rejected", "rejected")]
+
+
+def test_a_faulty_result_schema_has_a_row(project, cli):
+    project("t.json", [TAGGED | {"outputSchema": one({"type": "widget"})}])
+    assert verdicts(cli, "-m", "mcp") == [("tag", "fine", "fine"), ("tag (output)", "rejected", "rejected")]
+
+
+def test_a_value_that_json_lacks_is_a_finding(project, cli):
+    project("t.yaml", "name: f\ninput_schema: {type: object, properties: {n: {type: number, maximum: .inf}}}\n")
+    assert verdicts(cli, "-m", "gpt-5")[0][:2] == ("f", "rejected")
+
+
+@pytest.mark.parametrize("style", ["text", "markdown", "json"])
+def test_a_partial_report_names_what_it_lacks(project, cli, style):
+    project("t.json", TOOLS)
+    project("broken.json", '{"name": "f", "input_schema": {')
+    project("app.py", "from agents import function_tool\n\n@function_tool\ndef weather(city: str): ...\n")
+    text = cli("report", ".", *MODELS, "--format", style).stdout.replace("&#46;", ".").replace("&#45;", "-")
+    assert ("broken.json" in text, "--run" in text) == (True, True)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from schemalint.reports import examples
-from schemalint.reports.matrix import MEANINGS, VERDICTS, Cell, Matrix, Tally, spread
+from schemalint.reports.matrix import MEANINGS, NO_FACTS, VERDICTS, Cell, Matrix, Tally, spread
 from schemalint.reports.run import printable
 
 _ROOM = 25_000
@@ -14,6 +14,8 @@ _ROOM = 25_000
 def render(matrix: Matrix) -> Iterator[str]:
     yield "## What each model sees"
     yield ""
+    if gaps := matrix.gaps():
+        yield from ["**This report is partial.**", "", *_capped([f"- {_code(gap)}" for gap in gaps], 2000, "gaps"), ""]
     yield "Each cell reads: as sent → after `transform`. A † means that calls need `restore`."
     yield ""
     yield _row(["Tool", *(_code(column.title) for column in matrix.columns)])
@@ -25,6 +27,7 @@ def render(matrix: Matrix) -> Iterator[str]:
     for index, column in enumerate(matrix.columns):
         summary = matrix.summary(index)
         yield from ["", f"### {_code(column.title)}", ""]
+        yield from [] if column.has_facts else [NO_FACTS]
         yield f"As sent: {spread(summary.as_sent)}. After `transform`: {spread(summary.after)}."
         yield f"Size: {summary.size_before:,} bytes before, {summary.size_after:,} after."
         for heading, tallies in summary.sections.items():

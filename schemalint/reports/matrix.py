@@ -5,7 +5,9 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from schemalint.findings import RANK, Finding
+from schemalint.reports.run import Unchecked, counted
 from schemalint.schema.values import Json
+from schemalint.sources.base import Unreadable
 from schemalint.verifying import Verification
 
 VERDICTS = ("fine", "loosened", "hidden", "rejected")
@@ -15,6 +17,7 @@ MEANINGS = {
     "hidden": "the model cannot see a parameter's shape or its only legal value",
     "rejected": "the request fails, or the tool is malformed",
 }
+NO_FACTS = "This host's rules are unknown, so only what is malformed was looked for."
 
 
 def verdict_on(findings: Iterable[Finding]) -> str:
@@ -54,11 +57,14 @@ class Row(NamedTuple):
     description: str
     schema: Json
     cells: list[Cell]
+    is_served: bool
+    """Whether it comes from an MCP server."""
 
 
 class Column(NamedTuple):
     target: str
     models: list[str]
+    has_facts: bool
 
     @property
     def title(self) -> str:
@@ -92,9 +98,20 @@ class Summary(NamedTuple):
 class Matrix(NamedTuple):
     columns: list[Column]
     rows: list[Row]
+    unchecked: list[Unchecked]
+    unreadable: list[Unreadable]
+
+    def gaps(self) -> list[str]:
+        """Why the report is partial."""
+        ways = Counter(each.how_to_check for each in self.unchecked)
+        unchecked = [
+            f"Not checked: {counted(count, 'tool')} made at run time. To check: {way}" for way, count in ways.items()
+        ]
+        return [*map(str, self.unreadable), *unchecked]
 
     def only(self, index: int) -> "Matrix":
-        return Matrix([self.columns[index]], [row._replace(cells=[row.cells[index]]) for row in self.rows])
+        rows = [row._replace(cells=[row.cells[index]]) for row in self.rows]
+        return self._replace(columns=[self.columns[index]], rows=rows)
 
     def summary(self, index: int) -> Summary:
         cells = [row.cells[index] for row in self.rows]

@@ -1,8 +1,10 @@
 """The per-model report as versioned JSON. docs/report.schema.json describes it."""
 
-from schemalint.reports import examples
+import json
+
+from schemalint.reports import check_json, examples
 from schemalint.reports.matrix import VERDICTS, Cell, Matrix
-from schemalint.schema.values import Object
+from schemalint.schema.values import Json, Object
 
 
 def render(matrix: Matrix) -> Object:
@@ -13,7 +15,7 @@ def render(matrix: Matrix) -> Object:
             "file": row.file,
             "line": row.line,
             "description": row.description,
-            "schema": row.schema,
+            "schema": _carried(row.schema),
             "cells": [_cell(target, cell) for target, cell in zip(targets, row.cells, strict=True)],
         }
         for row in matrix.rows
@@ -22,7 +24,7 @@ def render(matrix: Matrix) -> Object:
         "version": 1,
         "targets": [_column(matrix, index) for index in range(len(targets))],
         "tools": tools,
-    }
+    } | check_json.gaps(matrix.unchecked, matrix.unreadable)
 
 
 def _column(matrix: Matrix, index: int) -> Object:
@@ -46,9 +48,16 @@ def _cell(target: str, cell: Cell) -> Object:
         "as_sent": cell.as_sent,
         "after_transform": cell.after,
         "needs_restore": cell.needs_restore,
+        "bytes_before": cell.size_before,
+        "bytes_after": cell.size_after,
         "findings": [finding.as_json() for finding in cell.findings],
         "changes": [change.as_json() for change in cell.changes],
-        "seen": cell.seen,
+        "seen": _carried(cell.seen),
         "transformed": cell.transformed,
         "examples": cell.verification and examples.as_json(cell.verification),
     }
+
+
+def _carried(schema: Json) -> Json:
+    """What JSON cannot carry, such as YAML's `.inf`, is a finding already. Here it becomes text."""
+    return json.loads(json.dumps(schema, default=str), parse_constant=str)

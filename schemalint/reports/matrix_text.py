@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from schemalint.reports import examples
 from schemalint.reports.check_text import Paint, wrapped
-from schemalint.reports.matrix import MEANINGS, Cell, Matrix, Tally, spread
+from schemalint.reports.matrix import MEANINGS, NO_FACTS, Cell, Matrix, Tally, spread
 from schemalint.reports.run import counted, printable
 
 _ROLES = {"fine": "fine", "loosened": "warning", "hidden": "error", "rejected": "error"}
@@ -12,6 +12,8 @@ _CELL_WIDTH = len("rejected > loosened*")
 
 
 def render(matrix: Matrix, width: int, paint: Paint) -> Iterator[str]:
+    for gap in matrix.gaps():
+        yield from (paint(line, "warning") for line in wrapped(printable(f"Partial: {gap}"), width))
     yield from wrapped("Each cell: as sent > after transform. * means that calls need restore.", width)
     yield from _table(matrix, width, paint)
     yield ""
@@ -21,6 +23,7 @@ def render(matrix: Matrix, width: int, paint: Paint) -> Iterator[str]:
         summary = matrix.summary(index)
         yield ""
         yield from (paint(line, "strong") for line in wrapped(printable(column.title), width))
+        yield from wrapped(NO_FACTS, width, "  ") if not column.has_facts else ()
         yield from wrapped(f"As sent: {spread(summary.as_sent)}", width, "  ")
         yield from wrapped(f"After transform: {spread(summary.after)}", width, "  ")
         yield from wrapped(f"Size: {summary.size_before:,} bytes before, {summary.size_after:,} after", width, "  ")

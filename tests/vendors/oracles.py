@@ -1,21 +1,26 @@
 """Vendors' own validators, and how schemalint's verdicts compare with theirs.
 
-    python tests/vendors/oracles.py TOOLS.jsonl
+    tox -e agreement -- TOOLS.jsonl
 
 prints the agreement on a file of {"name", "inputSchema"} lines.
 """
 
+import copy
 import json
 import sys
 from collections import Counter
 
 import deepseek_recipe
 import xgrammar
+from google.ai.generativelanguage_v1beta.types import FunctionDeclaration
+from google.protobuf import json_format
 from llguidance import LLMatcher
 from mistral_common.protocol.instruct.request import ChatCompletionRequest
 from mistral_common.protocol.instruct.validator import MistralRequestValidator
 
 import schemalint
+
+from support.laws import nodes
 
 MESSAGES = [{"role": "user", "content": "x"}]
 
@@ -54,6 +59,14 @@ def mistral(schema):
         MistralRequestValidator().validate_request(ChatCompletionRequest(messages=MESSAGES, tools=[_tool(schema)]))
     except Exception as error:
         raise Rejected(str(error)) from None
+
+
+def parse_as_gemini(schema):
+    schema = copy.deepcopy(schema)
+    for node in nodes(schema):
+        if isinstance(node.get("type"), str):
+            node["type"] = node["type"].upper()  # the server takes either case; the parser does not
+    json_format.ParseDict({"name": "f", "parameters": schema}, FunctionDeclaration.pb()())
 
 
 ORACLES = {

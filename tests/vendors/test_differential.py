@@ -1,18 +1,15 @@
 """schemalint's facts against the code of the vendors that publish some."""
 
-import copy
 from random import Random
 
 import pytest
-from google.ai.generativelanguage_v1beta.types import FunctionDeclaration
 from google.protobuf import json_format
-from vendors.oracles import ORACLES, predicted, rejection
+from vendors.oracles import ORACLES, parse_as_gemini, predicted, rejection
 
 from schemalint import preview, transform
 
 from support import corpus_tools, one
 from support.generated import tool_schema
-from support.laws import nodes
 
 SCHEMAS = [tool["inputSchema"] for tool in corpus_tools()]
 SCHEMAS += [tool_schema(Random(seed), is_plain=seed % 2 == 1) for seed in range(600)]
@@ -75,14 +72,6 @@ def test_transformed_output_is_accepted(target):
         out = transform(schema, target).schema
         assert not rejection(target, out) or is_contradictory(rejection(target, out)), schema
         assert not target.startswith("deepseek") or ORACLES[target](out) == out
-
-
-def parse_as_gemini(schema):
-    schema = copy.deepcopy(schema)
-    for node in nodes(schema):
-        if isinstance(node.get("type"), str):
-            node["type"] = node["type"].upper()  # the server takes either case; the parser does not
-    json_format.ParseDict({"name": "f", "parameters": schema}, FunctionDeclaration.pb()())
 
 
 def test_googles_proto_parses_gemini_output():
