@@ -2,6 +2,7 @@
 
 import re
 import runpy
+import shlex
 import subprocess
 import sys
 
@@ -32,6 +33,21 @@ def test_the_readmes_example_runs(server, capsys):
     server.script = [{"count": 7}, {"count": 12}]
     exec(blocks("../README.md", "python")[0])
     assert capsys.readouterr().out == '{"count": 12}\n'
+
+
+def test_the_readme_shows_real_output(cli, monkeypatch):
+    command, _, printed = blocks("../README.md", "console")[0].partition("\n")
+    monkeypatch.chdir(ROOT)
+    assert cli(*shlex.split(command)[2:]).stdout == printed
+
+
+@pytest.mark.parametrize("page", ["../README.md", "command-line.md", "configuration.md", "targets.md"])
+def test_the_commands_that_need_no_server_run(project, cli, page):
+    project("tools.json", [TAGGED])
+    lines = [line for block in blocks(page, "sh") for line in block.splitlines() if line.startswith("schemalint ")]
+    results = {line: cli(*shlex.split(line, comments=True)[1:]) for line in lines if "--mcp" not in line}
+    assert results
+    assert {line: result.stderr for line, result in results.items() if result.exit_code not in (0, 1)} == {}
 
 
 def test_the_example_of_wrap_runs(server):

@@ -53,6 +53,7 @@ CONDITIONS: dict[str, Callable[[Json, Object], bool]] = {
     "number": lambda value, _: is_number(value),
     "not-number": lambda value, _: value is not None and not is_number(value),
     "not-int64": lambda value, _: value is not None and not _is_int64(value),
+    "fraction": lambda value, _: isinstance(value, float) and not value.is_integer(),
     "several": lambda value, _: isinstance(value, dict | list) and len(value) > 1,
     "several-conditions": _has_several_conditions,
     "no-properties": lambda _, node: not node.get("properties"),

@@ -5,11 +5,10 @@ Given a file of {"name", "inputSchema"} lines, this prints the figures for it. G
 
 import json
 import os
+import subprocess
 import sys
 from collections import defaultdict
 from contextlib import suppress
-
-import pytest
 
 import schemalint
 
@@ -79,4 +78,8 @@ def main(path):
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1]) if sys.argv[1:] else pytest.main([os.path.dirname(__file__)]))
+    sys.exit(
+        main(sys.argv[1])
+        if sys.argv[1:]
+        else subprocess.call([sys.executable, "-m", "pytest", os.path.dirname(__file__)])
+    )

@@ -49,7 +49,8 @@ def test_the_corpus_on_llama_server(llama):
     [
         *(STRING | {"pattern": pattern} for pattern in PATTERNS),
         STRING | {"maxLength": 2000},
-        {"type": "array", "items": STRING, "maxItems": 1500},
+        {"type": "array", "items": STRING, "maxItems": 1998},
+        {"type": "array", "items": STRING, "minItems": 2001},
         {"type": "integer", "maximum": 2**64},
         {"$ref": "#/properties/a/$defs/b~1c", "$defs": {"b/c": STRING}},
     ],
@@ -59,6 +60,15 @@ def test_what_fails_on_llama_server_is_found_and_mended(llama, node):
     assert llama.failure(one(node))
     assert is_warned_of(one(node), "llama.cpp")
     assert llama.failure(schemalint.transform(one(node), "llama.cpp").schema) is None
+
+
+@pytest.mark.parametrize(
+    "node",
+    [STRING | {"maxLength": 1999}, {"type": "array", "maxItems": 1997}, {"type": "array", "minItems": 2000}],
+    ids=str,
+)
+def test_the_largest_bounds_that_work_are_not_warned_of(llama, node):
+    assert (llama.failure(one(node)), is_warned_of(one(node), "llama.cpp")) == (None, False)
 
 
 def test_a_real_models_answer_comes_through_wrap(llama):
@@ -76,6 +86,7 @@ def test_probe_finds_what_ollama_drops(ollama, cli):
     result = cli("probe", "ollama/tools", "--url", f"{ollama.url}/v1", "--yes", "-o", "found.toml")
     with open("found.toml", "rb") as file:
         facts = tomllib.load(file)["facts"]
-    assert {"const", "$ref", "oneOf", "minimum", "pattern", "format", "default"} <= set(facts["dropped"]["keywords"])
+    assert {"const", "$ref", "oneOf", "minimum", "pattern", "default"} <= set(facts["dropped"]["keywords"])
     assert {"enum", "anyOf", "description", "items"}.isdisjoint(facts["dropped"]["keywords"])
+    assert facts["dropped-formats"]["only"] == []
     assert result.exit_code == 0, result.output

@@ -17,9 +17,9 @@ import anthropic
 import jsonschema_rs
 from google.genai._transformers import process_schema
 from langchain_core.utils.json_schema import dereference_refs
+from litellm.llms.vertex_ai.common_utils import _build_vertex_schema
 from mcp_schema_normalize import normalize_schema
 from openai.lib._pydantic import _ensure_strict_json_schema
-from pydantic_ai.profiles.google import GoogleJsonSchemaTransformer
 from pydantic_ai.profiles.openai import OpenAIJsonSchemaTransformer
 from vendors import oracles
 from vendors.calls import calls_for
@@ -41,7 +41,9 @@ def strictly(schema, refused, needs_all):
     for node in nodes(schema):
         is_open = "object" in node.get("type", ()) and node.get("additionalProperties") is not False
         has_optional = node.get("properties", {}).keys() - node.get("required", ())
-        is_untyped = node.keys().isdisjoint({"type", "anyOf", "allOf", "$ref"})
+        is_untyped = node.keys().isdisjoint(
+            {"type", "anyOf", "allOf", "$ref"} | (set() if needs_all else {"enum", "const"})
+        )
         if is_open or is_untyped or (needs_all and has_optional) or not refused.isdisjoint(node):
             raise oracles.Rejected(node)
 
@@ -56,7 +58,10 @@ def in_place(change):
 
 # For each target, what the model gets of a schema, raising if it is refused; and the peers.
 TARGETS = {
-    "shannon-subset": (shannon_subset, {"mcp-schema-normalize": normalize_schema, "langchain-core": dereference_refs}),
+    "shannon-subset": (
+        shannon_subset,
+        {"mcp-schema-normalize": lambda schema: normalize_schema(schema)[0], "langchain-core": dereference_refs},
+    ),
     "openai-strict": (
         whole_if(strictly, NEVER_STRICT - {"patternProperties"} | {"allOf"}, True),
         {
@@ -69,7 +74,7 @@ TARGETS = {
         whole_if(oracles.parse_as_gemini),
         {
             "google-genai": in_place(lambda schema: process_schema(schema, None)),
-            "pydantic-ai": lambda schema: GoogleJsonSchemaTransformer(schema).walk(),
+            "litellm": _build_vertex_schema,
         },
     ),
     "deepseek-strict": (oracles.ORACLES["deepseek-strict"], {}),

@@ -13,11 +13,13 @@ from support.generated import tool_schema
 
 SCHEMAS = [tool["inputSchema"] for tool in corpus_tools()]
 SCHEMAS += [tool_schema(Random(seed), is_plain=seed % 2 == 1) for seed in range(600)]
+NOT_MODELLED = "prefixItems must be"  # xgrammar, on a boolean there; docs/targets.md lists it
 
 
 def is_contradictory(reason):
-    """llguidance also refuses what no value satisfies, which schemalint does not try to decide."""
-    return "Unsatisfiable" in (reason or "")
+    """The grammar compilers also refuse a part that no value satisfies, which schemalint does not try to decide."""
+    signs = ("Unsatisfiable", "cannot accept any value", "minProperties is greater")
+    return any(sign in (reason or "") for sign in signs)
 
 
 @pytest.mark.parametrize("target", ["deepseek", "deepseek-strict", "mistral"])
@@ -51,6 +53,9 @@ def test_check_predicts_llguidance_but_for_what_it_proves_by_intersection():
         {"type": "string", "pattern": r"\0"},
         {"type": "string", "format": "date-time"},
         {"type": "str"},
+        {"type": "integer", "minimum": 0.5},
+        {"type": "array", "minItems": 2},
+        {"type": "string", "pattern": r"^a\b$"},
         {"oneOf": [{"const": 1}, {"const": 2}]},
         {"oneOf": [{"const": "a"}, {"const": "b"}]},
     ],
@@ -70,7 +75,8 @@ def test_preview_equals_what_deepseek_lets_through():
 def test_transformed_output_is_accepted(target):
     for schema in SCHEMAS:
         out = transform(schema, target).schema
-        assert not rejection(target, out) or is_contradictory(rejection(target, out)), schema
+        reason = rejection(target, out)
+        assert not reason or is_contradictory(reason) or NOT_MODELLED in reason, schema
         assert not target.startswith("deepseek") or ORACLES[target](out) == out
 
 
