@@ -301,5 +301,18 @@ def test_a_name_that_one_host_refuses_gets_a_stand_in(model, name):
 
 
 def test_ollama_drops_parameters_that_are_listed_in_place_of_a_schema():
-    assert preview({"days": INTEGER}, "ollama") == {}
+    assert preview({"days": INTEGER, "title": STRING}, "ollama") == {}
     assert preview({"days": INTEGER}, "openai") == {"days": INTEGER}
+
+
+@pytest.mark.parametrize(("kind", "is_found"), [("string", True), (["string", "null"], False)])
+def test_groq_sees_whether_a_reference_takes_null(kind, is_found):
+    schema = obj({"a": {"$ref": "#/properties/b"}, "b": {"type": kind}}, "b", additionalProperties=False)
+    result = transform(schema, "groq")
+    assert (bool(check(schema, "groq")), result.reshaped) == (is_found, is_found)
+    assert check(result.schema, "groq") == []
+
+
+def test_kimi_gets_no_annotation_that_a_rewritten_branch_repeats():
+    schema = one({"anyOf": [{"allOf": [STRING | {"x-note": 1}]}, INTEGER], "x-note": 2})
+    assert check(transform(schema, "kimi").schema, "kimi") == []

@@ -77,6 +77,7 @@ NODE_CHECKS: tuple[type[Check], ...] = (
     keyword.UnsupportedKeyword,
     item_budget.ItemBudget,
     unions.UntypedBranch,
+    unions.RepeatedAnnotation,
     types.NullType,
     required.OptionalProperty,
     required.NullForOptional,

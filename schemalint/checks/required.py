@@ -167,13 +167,20 @@ class NullForOptional(OptionalProperty):
     name = "null-for-optional"
     fact_keys = FactKeys()
 
+    def __init__(self, target: Target, site: Site, fact: Fact) -> None:
+        super().__init__(target, site, fact)
+        self.is_preparatory = True
+
     def find(self, node: Object, walk: Walk) -> list[str]:
+        """Every optional property. `describe` and `fix` each follow references to see which take null."""
         required = set(node.get("required", ()))
-        optional = {name: schema for name, schema in node.get("properties", _NONE).items() if name not in required}
-        return [name for name, schema in optional.items() if "null" not in walk.document.overlap.types(schema)]
+        return [name for name in node.get("properties", ()) if name not in required]
 
     def describe(self, node: Object, found: list[str] | bool, document: Document) -> Iterable[Fault]:
+        properties = document.canonical(node).get("properties", _NONE)
         for name in found if isinstance(found, list) else ():
+            if "null" in document.overlap.types(properties.get(name, True)):
+                continue
             problem = f"The model may send null for {show(name)}, and the host then fails the request."
             yield self.fault("required", problem, ("properties", name))
 
@@ -181,9 +188,11 @@ class NullForOptional(OptionalProperty):
         """The schema arrives as it is."""
 
     def fix(self, node: Object, found: list[str] | bool, walk: Rewriting) -> Change:
-        if not (walk.options.reshape and isinstance(found, list)):
+        optional = found if isinstance(found, list) else []
+        if not (names := [name for name in optional if not _accepts_null(node["properties"][name], walk)]):
+            return Change(SAME, "They take null already.")
+        if not walk.options.reshape:
             return stuck(is_certain=False)
-        names = [name for name in found if not _accepts_null(node["properties"][name], walk)]
         codec = NullForAbsent(names, self._allow_null(node["properties"], names, walk))
         return Change(RESHAPED, "Made nullable; `restore` reads null as absent.", codec=codec)
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from itertools import islice
+from typing import Self
 
 from schemalint.checks.base import Check
 from schemalint.checks.hints import hint
@@ -98,6 +99,25 @@ class UnionSiblings(Check):
 
     def fix(self, node: Object, found: list[str], walk: Rewriting) -> Change:
         return distribute(node, found, walk)
+
+
+class RepeatedAnnotation(UnionSiblings):
+    """What a union shares with a branch only once that branch has been rewritten."""
+
+    runs = "late"
+
+    @classmethod
+    def planned(cls, target: Target, site: Site, rewriting: bool) -> Iterable[Self]:
+        facts = target.at(cls.name, site) if rewriting and cls.watches(site) else ()
+        return [cls(target, site, fact) for fact in facts if fact.get("shared")]
+
+    def find(self, node: Object, walk: Walk) -> list[str]:
+        return [keyword for keyword in shared_keywords(node, node.get("anyOf", []), []) if keyword not in CONSTRAINTS]
+
+    def fix(self, node: Object, found: list[str], walk: Rewriting) -> Change:
+        for keyword in found:
+            del node[keyword]
+        return Change(SAME, "Removed, since a branch has it too.")
 
 
 class UntypedBranch(Check):

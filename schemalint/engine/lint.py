@@ -8,7 +8,7 @@ from schemalint.checks.one_of import UnsupportedOneOf
 from schemalint.engine.plans import Plans, planner_for
 from schemalint.findings import Fault, Finding, Path, without_repeats
 from schemalint.schema.document import Document
-from schemalint.schema.keywords import DEFINITIONS, HOLDS_MAP, STANDARD
+from schemalint.schema.keywords import DEFINITIONS, HOLDS_MAP
 from schemalint.schema.pointers import reach, to_pointer, to_steps
 from schemalint.schema.values import Json, Object, Schema, to_plain
 from schemalint.targets.facts import Site
@@ -69,7 +69,7 @@ def view_of(document: Document, target: Target) -> Json:
             hit.check.preview(node, hit.fault)
     if document.flaws and isinstance(seen, dict):  # a repair may have moved keys that the target does not keep
         root = Site("root", "object", ("object",), tuple(seen))
-        for key in seen.keys() - STANDARD:
+        for key in root.keywords:
             if any(fact.outcome == "dropped" and fact.holds_for(key, seen) for fact in target.refusals(key, root)):
                 del seen[key]
     return seen
