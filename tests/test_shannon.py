@@ -149,3 +149,8 @@ def test_a_result_does_not_follow_later_changes_to_its_input_or_output():
 def test_an_unused_definition_hides_nothing():
     schema = one(STRING, **{"$defs": {"A": {"$ref": "#/$defs/B"}, "B": {"const": 1}}})
     assert places(check(schema, MODEL)) == [("unsupported-keyword", "note", "/$defs")]
+
+
+def test_a_broken_rule_is_an_error_without_a_claim_of_rejection():
+    (finding,) = check({"type": "array"}, "shannon-3")
+    assert (finding.severity, finding.outcome, "rejected" in finding.message) == ("error", "malformed", False)

@@ -83,6 +83,8 @@ class Rule:
 
 @lru_cache(maxsize=1024)
 def _verdict(fact: Fact, harm: Severity, is_told: bool) -> tuple[Severity, str]:
+    if fact.outcome == "malformed" and not fact.is_weak:
+        return "error", " That breaks the provider's rules, and what it does then is not published."
     is_rejected = fact.outcome == "rejected"
     severity: Severity = "error" if is_rejected else harm
     ending = _CONSEQUENCES.get(fact.outcome, "") if is_rejected or not is_told else ""
