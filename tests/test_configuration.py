@@ -99,3 +99,11 @@ def test_another_file_is_never_overwritten_as_a_baseline(project, cli):
     path = project("a.json", TAGGED)
     assert cli("check", "a.json", "--baseline", "a.json", "--update-baseline").exit_code == 2
     assert json.loads(path.read_text()) == TAGGED
+
+
+def test_an_ignore_that_names_a_model_holds_for_each_of_its_variants(project, cli):
+    declaration = {"name": "f", "parametersJsonSchema": {"type": "array"}}
+    project("t.json", {"contents": [], "tools": [{"functionDeclarations": [declaration]}]})
+    assert cli("check", "-m", "vertex/gemini-2.5-pro").exit_code == 1
+    project("schemalint.toml", 'ignore = [{target = "vertex/gemini-2.5-pro"}]')
+    assert cli("check", "-m", "vertex/gemini-2.5-pro").exit_code == 0

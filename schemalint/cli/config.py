@@ -79,7 +79,7 @@ class Config:
         except UnknownModel:
             self._warn_of_no_match("target or model", wanted, names)
             return set()
-        return {target.name, *(target.variant(variant).name for variant in ("strict", "protobuf"))}
+        return {target.name, *(target.variant(variant).name for variant in ("strict", "protobuf", "json_schema"))}
 
     def _warn_of_no_match(self, what: str, wanted: str, known: Collection[str]) -> None:
         warnings.warn(
