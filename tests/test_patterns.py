@@ -117,15 +117,21 @@ def test_characters_beyond_the_basic_plane(pattern, good, bad):
     assert not matching.search(pattern, bad)
 
 
+def generated(pieces, seed, tries, longest):
+    """The valid ones among some random patterns, each as an ECMA engine reads it."""
+    random = Random(seed)
+    for _ in range(tries):
+        pattern = "".join(random.choices(pieces, k=random.randint(1, longest)))
+        with suppress(regress.RegressError):
+            yield pattern, regress.Regex(pattern)
+
+
 def test_generated_patterns_match_as_in_an_ecma_engine():
     pieces = r"a b 1 - ( ) ) (?: (?= (?! (?<n> \k<n> \1 \2 \12 \0 [ ] ] [^ * + ? {2} { | ^ $ . \d \W \b \x61 \-".split()
-    random, compared = Random(7), 0
-    for _ in range(4000):
-        pattern = "".join(random.choices(pieces, k=random.randint(1, 6)))
-        with suppress(regress.RegressError):
-            engine = regress.Regex(pattern)
-            assert [matching.search(pattern, t) for t in TEXTS] == [bool(engine.find(t)) for t in TEXTS], pattern
-            compared += 1
+    compared = 0
+    for pattern, engine in generated(pieces, seed=7, tries=4000, longest=6):
+        assert [matching.search(pattern, t) for t in TEXTS] == [bool(engine.find(t)) for t in TEXTS], pattern
+        compared += 1
     assert compared > 1000
 
 
@@ -160,15 +166,11 @@ def test_a_pattern_is_spelt_so_that_a_simple_engine_reads_it(written, sent):
 
 def test_respelling_keeps_the_meaning():
     pieces = r"a 3 - ^ $ | ( ) (?<n> [ [ ] ] [^ + {2} { } \d \D \w \W \s \S \- \. \^ \] \x61 \0 \f \/ \cJ".split()
-    random, respelt = Random(3), 0
-    for _ in range(6000):
-        pattern = "".join(random.choices(pieces, k=random.randint(1, 7)))
-        with suppress(regress.RegressError):
-            engine = regress.Regex(pattern)
-            plain = without(patterns.FEATURES.keys(), pattern)
-            texts = [*TEXTS, *"-^]./{}\f\0"]
-            assert [matching.search(plain, t) for t in texts] == [bool(engine.find(t)) for t in texts], pattern
-            respelt += plain != pattern
+    texts, respelt = [*TEXTS, *"-^]./{}\f\0"], 0
+    for pattern, engine in generated(pieces, seed=3, tries=6000, longest=7):
+        plain = without(patterns.FEATURES.keys(), pattern)
+        assert [matching.search(plain, t) for t in texts] == [bool(engine.find(t)) for t in texts], pattern
+        respelt += plain != pattern
     assert respelt > 1000
 
 

@@ -22,7 +22,7 @@ from schemalint.targets.target import Target
 
 _NONE: Object = {}
 _NULL_FOR_ABSENT = "Made required and nullable; `restore` reads null as absent."
-_BOXED = ' Where null is a value too, given values are sent as {"value": ...}.'
+_WITH_BOXES = f'{_NULL_FOR_ABSENT} Where null is a value too, given values are sent as {{"value": ...}}.'
 
 
 class UndeclaredRequired(Check):
@@ -135,7 +135,7 @@ class OptionalProperty(Check):
         boxed, required = self._allow_null(node["properties"], found, walk), node.get("required", ())
         names = list(node["properties"])
         node["required"] = names if len(required) + len(found) == len(names) else [*required, *found]
-        return Change(RESHAPED, _NULL_FOR_ABSENT + _BOXED * bool(boxed), codec=NullForAbsent(found, boxed))
+        return Change(RESHAPED, _WITH_BOXES if boxed else _NULL_FOR_ABSENT, codec=NullForAbsent(found, boxed))
 
     def _allow_null(self, properties: Object, names: list[str], walk: Rewriting) -> list[str]:
         """Returns those whose given values are boxed."""

@@ -50,3 +50,6 @@ class Found(NamedTuple):
     def neighbours(self) -> Files | None:
         is_file = self.source.text and self.source.name != "<stdin>"
         return files.neighbours_of(self.source.name) if is_file else None
+
+
+Read = tuple[Source, list[Found]]

@@ -8,15 +8,13 @@ from contextlib import suppress
 from schemalint.apis.base import Tool
 from schemalint.apis.toolset import ToolSet
 from schemalint.cli import config
-from schemalint.cli.found import Found
+from schemalint.cli.found import Found, Read
 from schemalint.cli.output import complain, progress
 from schemalint.errors import InvalidInput, UnknownModel
 from schemalint.sources import files, sifting
 from schemalint.sources.base import MAX_FILE_BYTES, Source, Spot, Unreadable
 from schemalint.targets.catalog import DEFAULT_MODELS
 from schemalint.targets.target import Target
-
-Read = tuple[Source, list[Found]]
 
 
 class Inputs:

@@ -3,14 +3,12 @@
 import os
 from multiprocessing.pool import ThreadPool
 
-from schemalint.cli.found import Found
-from schemalint.sources.base import Source, Spot, Unreadable
+from schemalint.cli.found import Found, Read
+from schemalint.sources.base import Spot, Unreadable
 from schemalint.sources.notebooks import Notebook
 from schemalint.sources.python_text import PythonSource
 from schemalint.sources.running.results import RunModule
 from schemalint.sources.running.runner import run
-
-Read = tuple[Source, list[Found]]
 
 
 def after_running(files: list[Read], python: str | None, seconds: float) -> tuple[list[Read], list[Unreadable]]:

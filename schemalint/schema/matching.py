@@ -123,8 +123,13 @@ def _translated_token(token: str) -> str:
     if token[0] != "\\" or len(token) == 1:
         return token
     if token[1:].lower() in CLASSES:
-        return f"[{'^' if token[1].isupper() else ''}{CLASSES[token[1].lower()]}]"
+        return class_of(token)
     return "".join(map(_literal, members_of(token)))
+
+
+def class_of(shorthand: str) -> str:
+    r"""`[0-9]` for `\d`, and `[^0-9]` for `\D`."""
+    return f"[{'^' if shorthand[1].isupper() else ''}{CLASSES[shorthand[1].lower()]}]"
 
 
 def members_of(text: str) -> list[str]:
@@ -153,7 +158,7 @@ def _translated_class(token: str) -> str:
     members, complements = [], []
     for span in spans:
         if span[0][1:] in ("D", "W", "S"):
-            complements.append(_translated_token(span[0]))
+            complements.append(class_of(span[0]))
         else:
             members.append(CLASSES.get(span[0][1:]) or "-".join(map(_literal, span)))
     if not complements:

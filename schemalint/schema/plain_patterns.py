@@ -2,7 +2,7 @@ r"""Spells a regular expression without the conveniences that a simple engine la
 
 from collections.abc import Set
 
-from schemalint.schema.matching import CLASSES, class_spans, code_of, members_of, tokens_of
+from schemalint.schema.matching import CLASSES, class_of, class_spans, code_of, members_of, tokens_of
 from schemalint.schema.patterns import SYNTAX, alternatives, features_in, features_of
 
 _RESPELT = frozenset({"shorthand-class", "rare-escape", "code-point-escape", "null-escape", "lone-bracket"})
@@ -29,12 +29,8 @@ def _respelt(token: str, refused: Set[str]) -> str:
     if token[0] == "[":
         return _plain_class(token)
     if token[1:].lower() in CLASSES:
-        return _class_of(token)
+        return class_of(token)
     return "".join(_outside_a_class(chr(code_of(member))) for member in members_of(token))
-
-
-def _class_of(shorthand: str) -> str:
-    return f"[{'^' if shorthand[1].isupper() else ''}{CLASSES[shorthand[1].lower()]}]"
 
 
 def _outside_a_class(character: str) -> str:
@@ -65,7 +61,7 @@ def _plain_class(token: str) -> str:
         members = [*(member for member in members if member != r"\x2d"), "-"]
     members[1:] = ["^" if member == r"\x5e" else member for member in members[1:]]
     plain = [f"[{'^' if is_negated else ''}{''.join(members)}]"] if members else []
-    return f"(?:{'|'.join([*plain, *map(_class_of, complements)])})" if complements else plain[0]
+    return f"(?:{'|'.join([*plain, *map(class_of, complements)])})" if complements else plain[0]
 
 
 def _member(span: list[str]) -> str:

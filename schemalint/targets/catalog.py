@@ -124,15 +124,18 @@ class Catalog:
             raise UnknownModel(
                 f"{given} is an open-weight model, and the rules depend on who serves it. {self._hosts_of(name, given)}"
             )
-        ids = [id, id.rpartition("/")[2]] if at_host else [name]  # a host may put a path before the model
-        for id in ids:
-            file = _best(id, at_host, ("models", "serves")) if at_host else _best(id, everyone, ("models",))
-            if not at_host and re.fullmatch(_TAGGED, name) and (file is None or file.is_built_in):
+        if at_host:
+            if not (file := _best(id, at_host, ("models", "serves"))):  # a host may put a path before the model
+                id = id.rpartition("/")[2]
+                file = _best(id, at_host, ("models", "serves"))
+        else:
+            id, file = name, _best(name, everyone, ("models",))
+            if re.fullmatch(_TAGGED, name) and (file is None or file.is_built_in):
                 raise UnknownModel(
                     f"Unknown model {given!r}. If that is an Ollama tag, write ollama/{given}. {_ANY_HOST}"
                 )
-            if file:
-                return [file, *self._vendor(file, id)], id
+        if file:
+            return [file, *self._vendor(file, id)], id
         known = [*self.files, *(m for f in everyone for m in f.header.get("models", ()) if "*" not in m)]
         raise UnknownModel(
             f"Unknown model {given!r}.{suggestion(name, known)} `schemalint models` lists them. {_ANY_HOST}"
